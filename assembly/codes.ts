@@ -1,0 +1,159 @@
+// Raw values to codes: code = value - offset. Each kernel returns the OR of its codes, which shows in one
+// test whether they all fit the caller's table. A value that is no 32-bit integer sets every bit.
+// Row counts are multiples of 16; see `pad`.
+
+import { constant, ROUNDER } from './constants';
+
+// @ts-ignore: decorator
+@inline
+export function orLanes(lanes: v128): u32 {
+  const halves = <u64>i64x2.extract_lane(lanes, 0) | <u64>i64x2.extract_lane(lanes, 1);
+  return <u32>halves | <u32>(halves >> 32);
+}
+
+/** Repeats the last value up to a multiple of 64 rows, so that kernels need no scalar tail. */
+export function pad(values: usize, rows: usize, size: usize): void {
+  const end = values + ((rows + 63) & ~63) * size;
+  for (let at = values + rows * size; at < end; at += size) {
+    if (size == 1) store<u8>(at, load<u8>(at - 1));
+    else if (size == 2) store<u16>(at, load<u16>(at - 2));
+    else if (size == 4) store<u32>(at, load<u32>(at - 4));
+    else store<u64>(at, load<u64>(at - 8));
+  }
+}
+
+/** Adding 1.5 * 2^23 to a small whole float32 leaves it in the low bits; a fraction does not survive the way back. */
+const ROUNDER_32 = memory.data<f32>([12582912, 12582912]);
+
+/** What is subtracted from a vector of T, after any rounding, to leave its codes. */
+// @ts-ignore: decorator
+@inline
+function offsetsFor<T>(offset: i32): v128 {
+  if (sizeof<T>() == 8) return isFloat<T>() ? i64x2.add(i64x2.splat(offset), constant(ROUNDER)) : i64x2.splat(offset);
+  return isFloat<T>() ? i32x4.add(i32x4.splat(offset), constant(ROUNDER_32)) : i32x4.splat(offset);
+}
+
+/** Two codes in 64-bit lanes. */
+// @ts-ignore: decorator
+@inline
+function twoCodes<T>(at: usize, offsets: v128): v128 {
+  const values = v128.load(at);
+  if (!isFloat<T>()) return i64x2.sub(values, offsets);
+  const rounded = f64x2.add(values, constant(ROUNDER));
+  return v128.or(i64x2.sub(rounded, offsets), f64x2.ne(f64x2.sub(rounded, constant(ROUNDER)), values));
+}
+
+/** Four codes in 32-bit lanes. Unsigned values of 32 or 64 bits wrap, so their offset must not be negative. */
+// @ts-ignore: decorator
+@inline
+function fourCodes<T>(at: usize, offsets: v128): v128 {
+  if (sizeof<T>() == 1) {
+    const words = isSigned<T>() ? i32x4.extend_low_i16x8_s(v128.load8x8_s(at)) : i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
+    return i32x4.sub(words, offsets);
+  }
+  if (sizeof<T>() == 2) return i32x4.sub(isSigned<T>() ? v128.load16x4_s(at) : v128.load16x4_u(at), offsets);
+  if (sizeof<T>() == 8) {
+    const a = twoCodes<T>(at, offsets), b = twoCodes<T>(at + 16, offsets);
+    return v128.or(v128.shuffle<i32>(a, b, 0, 2, 4, 6), i32x4.ne(v128.shuffle<i32>(a, b, 1, 3, 5, 7), i32x4.splat(0)));
+  }
+  const values = v128.load(at);
+  if (!isFloat<T>()) return i32x4.sub(values, offsets);
+  const rounded = f32x4.add(values, constant(ROUNDER_32));
+  return v128.or(i32x4.sub(rounded, offsets), f32x4.ne(f32x4.sub(rounded, constant(ROUNDER_32)), values));
+}
+
+/** As `fourCodes` for codes that fit a byte: saturating the two halves of a 64-bit code keeps a larger one large. */
+// @ts-ignore: decorator
+@inline
+function fourSmallCodes<T>(at: usize, offsets: v128): v128 {
+  return sizeof<T>() == 8 ? i16x8.narrow_i32x4_s(twoCodes<T>(at, offsets), twoCodes<T>(at + 16, offsets)) : fourCodes<T>(at, offsets);
+}
+
+function toBytesOf<T>(values: usize, rows: usize, offset: i32, bytes: usize): u32 {
+  const offsets = offsetsFor<T>(offset);
+  const step = 4 * sizeof<T>();
+  let seen = i32x4.splat(0);
+  for (const end = bytes + rows; bytes < end; bytes += 16, values += 4 * step) {
+    const low = i16x8.narrow_i32x4_s(fourSmallCodes<T>(values, offsets), fourSmallCodes<T>(values + step, offsets));
+    const high = i16x8.narrow_i32x4_s(fourSmallCodes<T>(values + 2 * step, offsets), fourSmallCodes<T>(values + 3 * step, offsets));
+    seen = v128.or(seen, v128.or(low, high));
+    v128.store(bytes, i8x16.narrow_i16x8_u(low, high));
+  }
+  const bits = orLanes(seen);
+  return (bits | (bits >> 16)) & 0xffff;
+}
+
+function appendCodesOf<T>(values: usize, rows: usize, offset: i32, bits: i32, prefixes: usize, keys: usize): u32 {
+  const offsets = offsetsFor<T>(offset);
+  const scale = i32x4.splat(1 << bits); // a shift by a variable would be set up again at each use
+  let seen = i32x4.splat(0);
+  for (const end = keys + rows * 4; keys < end; keys += 32, prefixes += 32, values += 8 * sizeof<T>()) {
+    const a = fourCodes<T>(values, offsets);
+    const b = fourCodes<T>(values + 4 * sizeof<T>(), offsets);
+    seen = v128.or(seen, v128.or(a, b));
+    v128.store(keys, v128.or(i32x4.mul(v128.load(prefixes), scale), a));
+    v128.store(keys, v128.or(i32x4.mul(v128.load(prefixes, 16), scale), b), 16);
+  }
+  return orLanes(seen);
+}
+
+/** Matches `ARRAY_TYPES` in src/engine/arrays.ts. */
+export const enum Type { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 }
+
+/** Writes one byte a code. */
+export function toBytes(type: Type, values: usize, rows: usize, offset: i32, bytes: usize): u32 {
+  switch (type) {
+    case Type.I8: return toBytesOf<i8>(values, rows, offset, bytes);
+    case Type.U8: return toBytesOf<u8>(values, rows, offset, bytes);
+    case Type.I16: return toBytesOf<i16>(values, rows, offset, bytes);
+    case Type.U16: return toBytesOf<u16>(values, rows, offset, bytes);
+    case Type.I32:
+    case Type.U32: return toBytesOf<i32>(values, rows, offset, bytes);
+    case Type.I64: return toBytesOf<i64>(values, rows, offset, bytes);
+    case Type.U64: return toBytesOf<u64>(values, rows, offset, bytes);
+    case Type.F32: return toBytesOf<f32>(values, rows, offset, bytes);
+    default: return toBytesOf<f64>(values, rows, offset, bytes);
+  }
+}
+
+/** keys = prefixes << bits | codes. Applied to each column in turn, it builds a row's cell number. */
+export function appendCodes(type: Type, values: usize, rows: usize, offset: i32, bits: i32, prefixes: usize, keys: usize): u32 {
+  switch (type) {
+    case Type.I8: return appendCodesOf<i8>(values, rows, offset, bits, prefixes, keys);
+    case Type.U8: return appendCodesOf<u8>(values, rows, offset, bits, prefixes, keys);
+    case Type.I16: return appendCodesOf<i16>(values, rows, offset, bits, prefixes, keys);
+    case Type.U16: return appendCodesOf<u16>(values, rows, offset, bits, prefixes, keys);
+    case Type.I32:
+    case Type.U32: return appendCodesOf<i32>(values, rows, offset, bits, prefixes, keys);
+    case Type.I64: return appendCodesOf<i64>(values, rows, offset, bits, prefixes, keys);
+    case Type.U64: return appendCodesOf<u64>(values, rows, offset, bits, prefixes, keys);
+    case Type.F32: return appendCodesOf<f32>(values, rows, offset, bits, prefixes, keys);
+    default: return appendCodesOf<f64>(values, rows, offset, bits, prefixes, keys);
+  }
+}
+
+/** The least and greatest of some 32-bit integers, as two float64 at `result`. */
+export function integerExtent(values: usize, rows: usize, result: usize): void {
+  let least = v128.load(values);
+  let greatest = least;
+  for (const end = values + rows * 4; values < end; values += 16) {
+    least = i32x4.min_s(least, v128.load(values));
+    greatest = i32x4.max_s(greatest, v128.load(values));
+  }
+  least = i32x4.min_s(least, v128.shuffle<i32>(least, least, 2, 3, 0, 1));
+  greatest = i32x4.max_s(greatest, v128.shuffle<i32>(greatest, greatest, 2, 3, 0, 1));
+  store<f64>(result, <f64>min(i32x4.extract_lane(least, 0), i32x4.extract_lane(least, 1)));
+  store<f64>(result, <f64>max(i32x4.extract_lane(greatest, 0), i32x4.extract_lane(greatest, 1)), 8);
+}
+
+/** Replaces each code below 16 by its entry in a table of 16 bytes. Returns the OR of the entries used. */
+export function mapBytes(bytes: usize, rows: usize, table: usize): u32 {
+  const entries = v128.load(table);
+  let seen = i32x4.splat(0);
+  for (const end = bytes + rows; bytes < end; bytes += 16) {
+    const mapped = i8x16.swizzle(entries, v128.load(bytes));
+    seen = v128.or(seen, mapped);
+    v128.store(bytes, mapped);
+  }
+  return orLanes(seen);
+}

@@ -1,0 +1,13 @@
+// V8 rebuilds a vector literal through a scalar register at each use, even inside a loop, which costs more than the
+// arithmetic on it. A constant that lives in memory is one load.
+
+/** One float64 from `memory.data`, in both lanes. */
+// @ts-ignore: decorator
+@inline
+export function constant(table: usize, index: usize = 0): v128 {
+  return v128.load64_splat(table + index * 8);
+}
+
+export const ONE = memory.data<f64>([1]);
+/** 1.5 * 2^52: adding it leaves an integer in the low bits. */
+export const ROUNDER = memory.data<f64>([6755399441055744]);

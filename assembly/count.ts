@@ -1,0 +1,162 @@
+// Counting rows into cells. Tables start at zero, and `drain*` leaves them at zero again.
+
+import { orLanes } from './codes';
+
+// @ts-ignore: decorator
+@inline
+export function sumBytes(bytes: v128): u32 {
+  const words = i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(bytes));
+  const halves = <u64>i64x2.extract_lane(words, 0) + <u64>i64x2.extract_lane(words, 1);
+  return <u32>halves + <u32>(halves >> 32);
+}
+
+// @ts-ignore: decorator
+@inline
+function bump(cell: usize, amount: u32): void {
+  store<u32>(cell, load<u32>(cell) + amount);
+}
+
+/** Two columns of 0/1 bytes into four cells, from three sums: a, b and both. False, with nothing counted, on any other byte. */
+export function countBinary(a: usize, b: usize, rows: usize, table: usize): bool {
+  let inA: u32 = 0, inB: u32 = 0, inBoth: u32 = 0;
+  let seen = i32x4.splat(0);
+  const end = a + (rows & ~31);
+  while (a < end) {
+    let sumA = i32x4.splat(0), sumB = sumA, sumBoth = sumA;
+    // A byte lane overflows at 256, so the sums are widened every 127 rounds of two vectors.
+    for (const stop = min(end, a + 127 * 32); a < stop; a += 32, b += 32) {
+      const a0 = v128.load(a), a1 = v128.load(a, 16);
+      const b0 = v128.load(b), b1 = v128.load(b, 16);
+      seen = v128.or(seen, v128.or(v128.or(a0, b0), v128.or(a1, b1)));
+      sumA = i8x16.add(sumA, i8x16.add(a0, a1));
+      sumB = i8x16.add(sumB, i8x16.add(b0, b1));
+      sumBoth = i8x16.add(sumBoth, i8x16.add(v128.and(a0, b0), v128.and(a1, b1)));
+    }
+    inA += sumBytes(sumA);
+    inB += sumBytes(sumB);
+    inBoth += sumBytes(sumBoth);
+  }
+  let bits = orLanes(seen);
+  for (let row: usize = 0; row < (rows & 31); row++) {
+    const x = <u32>load<u8>(a + row), y = <u32>load<u8>(b + row);
+    bits |= x | y;
+    inA += x;
+    inB += y;
+    inBoth += x & y;
+  }
+  if (bits & 0xfefefefe) return false;
+  bump(table, <u32>rows - inA - inB + inBoth);
+  bump(table + 4, inB - inBoth);
+  bump(table + 8, inA - inBoth);
+  bump(table + 12, inBoth);
+  return true;
+}
+
+/**
+ * Packs two columns of codes below `radix` (at most 16) two rows at a time, into 16 bits:
+ *   cell = a * radix + b      pair = cell1 * radix² + cell0
+ * With radix 16 that is one cell a byte. Rows are a multiple of 16. False on a greater code.
+ */
+export function packPairs(a: usize, b: usize, rows: usize, radix: i32, pairs: usize): bool {
+  const radixes = i16x8.splat(<i16>radix), slack = i16x8.splat(<i16>(256 - radix * radix));
+  let greatest = i32x4.splat(0);
+  for (let row: usize = 0; row < rows; row += 16) {
+    const high = v128.load(a + row), low = v128.load(b + row);
+    greatest = i8x16.max_u(greatest, i8x16.max_u(high, low));
+    const cells = i16x8.add(i16x8.mul(high, radixes), low);
+    v128.store(pairs + row, i16x8.sub(cells, i16x8.mul(i16x8.shr_u(cells, 8), slack)));
+  }
+  return i8x16.all_true(i8x16.lt_u(greatest, i8x16.splat(<i8>radix)));
+}
+
+/** One increment counts two rows. The smaller the radix, the more of the table stays in the first-level cache. */
+export function countPairs(pairs: usize, rows: usize, table: usize): void {
+  for (const end = pairs + rows; pairs < end; pairs += 16) {
+    bump(table + (<usize>load<u16>(pairs, 0) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 2) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 4) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 6) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 8) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 10) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 12) << 2), 1);
+    bump(table + (<usize>load<u16>(pairs, 14) << 2), 1);
+  }
+}
+
+/** Moves a table of pairs into `cells` plain cells: each pair counts for its row and for its column. */
+export function foldPairs(pairs: usize, cells: usize, table: usize): void {
+  for (let high: usize = 0; high < cells * 4; high += 4) {
+    let sum: u32 = 0;
+    for (let low: usize = 0; low < cells * 4; low += 4, pairs += 4) {
+      const count = load<u32>(pairs);
+      sum += count;
+      bump(table + low, count);
+      store<u32>(pairs, 0);
+    }
+    bump(table + high, sum);
+  }
+}
+
+const LANE_0: u32 = 0x03020100, LANE_1: u32 = 0x07060504, LANE_2: u32 = 0x0b0a0908, LANE_3: u32 = 0x0f0e0d0c;
+/** For each set of four lanes, the swizzle that moves those lanes to the front. */
+const COMPACTIONS = memory.data<u32>([
+  0, 0, 0, 0, LANE_0, 0, 0, 0, LANE_1, 0, 0, 0, LANE_0, LANE_1, 0, 0,
+  LANE_2, 0, 0, 0, LANE_0, LANE_2, 0, 0, LANE_1, LANE_2, 0, 0, LANE_0, LANE_1, LANE_2, 0,
+  LANE_3, 0, 0, 0, LANE_0, LANE_3, 0, 0, LANE_1, LANE_3, 0, 0, LANE_0, LANE_1, LANE_3, 0,
+  LANE_2, LANE_3, 0, 0, LANE_0, LANE_2, LANE_3, 0, LANE_1, LANE_2, LANE_3, 0, LANE_0, LANE_1, LANE_2, LANE_3,
+], 16);
+
+/**
+ * Lists the keys that count a matrix's margins and no more. Each row gives 2a + hit, where a hit has a + shift = b.
+ * Each miss gives `firstMiss + b` too, unless a is `ignored`. `a` and `b` are padded columns of 32-bit integers, and
+ * their offsets make them codes. Returns how many misses, or -1 if a code is not below 2^bits.
+ */
+export function marginKeys(a: usize, b: usize, rows: usize, offsetA: i32, offsetB: i32, bits: i32, shift: i32, ignored: i32, keys: usize, misses: usize): i32 {
+  const offsetsA = i32x4.splat(offsetA), offsetsB = i32x4.splat(offsetB), shifts = i32x4.splat(shift);
+  const ignoreds = i32x4.splat(ignored), firstMiss = i32x4.splat(2 << bits);
+  const padded = (rows + 3) & ~3;
+  let seen = i32x4.splat(0), next = misses, missed = 0;
+  for (let at: usize = 0; at < padded * 4; at += 16) {
+    const x = i32x4.sub(v128.load(a + at), offsetsA), y = i32x4.sub(v128.load(b + at), offsetsB);
+    const hits = i32x4.eq(i32x4.add(x, shifts), y);
+    seen = v128.or(seen, v128.or(x, y));
+    v128.store(keys + at, i32x4.sub(i32x4.add(x, x), hits));
+    missed = i32x4.bitmask(v128.or(hits, i32x4.eq(x, ignoreds))) ^ 15;
+    v128.store(next, i8x16.swizzle(i32x4.add(y, firstMiss), v128.load(<usize>missed << 4, COMPACTIONS)));
+    next += popcnt(missed) << 2;
+  }
+  return orLanes(seen) >> bits ? -1 : <i32>((next - misses) >> 2) - (missed >> 3) * <i32>(padded - rows);
+}
+
+/** table[key] += 1 */
+export function countKeys(keys: usize, rows: usize, table: usize): void {
+  const end = keys + rows * 4;
+  for (; keys + 32 <= end; keys += 32) {
+    bump(table + (load<u32>(keys, 0) << 2), 1);
+    bump(table + (load<u32>(keys, 4) << 2), 1);
+    bump(table + (load<u32>(keys, 8) << 2), 1);
+    bump(table + (load<u32>(keys, 12) << 2), 1);
+    bump(table + (load<u32>(keys, 16) << 2), 1);
+    bump(table + (load<u32>(keys, 20) << 2), 1);
+    bump(table + (load<u32>(keys, 24) << 2), 1);
+    bump(table + (load<u32>(keys, 28) << 2), 1);
+  }
+  for (; keys < end; keys += 4) bump(table + (load<u32>(keys) << 2), 1);
+}
+
+/** Moves the cells in [from, to) that hold rows to `out`, as (cell number, rows) in 32 bits each. Returns how many. */
+export function drainCounts(table: usize, from: u32, to: u32, out: usize): usize {
+  let at = out;
+  for (let cell = from; cell < to; cell += 4) {
+    const address = table + (cell << 2);
+    if (!v128.any_true(v128.load(address))) continue;
+    for (let lane: u32 = 0; lane < 4; lane++) {
+      const rows = load<u32>(address + (lane << 2));
+      store<u32>(at, cell + lane);
+      store<u32>(at, rows, 4);
+      at += <usize>(rows != 0) << 3;
+    }
+    v128.store(address, i32x4.splat(0));
+  }
+  return (at - out) >> 3;
+}

@@ -1,0 +1,130 @@
+import type { FloatArray, NumericArray } from './arrays.js';
+
+/** A column to be counted by its values. */
+export interface Axis {
+  readonly length: number;
+  /** Rows [start, end), always in one array type. The result need only last until the next call. */
+  read(start: number, end: number): NumericArray;
+  /** What the caller calls a value that occurs. Asked about once a value, not once a row. */
+  idOf(value: number | bigint): number;
+}
+
+/** Receives the cells of a table. One cell may arrive in several parts, to be summed. */
+export interface CellSink {
+  /**
+   * Set by a sink that reads only Σw, and of two axes only the diagonal and the margins. The engine may then give
+   * `ELSEWHERE` for one side of a cell off the diagonal, and any number for `rows` and `square`.
+   */
+  readonly margins?: {
+    /** Whether equal values on the two axes have equal ids. */
+    comparable: boolean;
+    /** A value on the first axis whose rows the sink leaves out. */
+    ignored: number | undefined;
+  };
+  /** `weight` is Σw and `square` is Σw²; without weights both equal `rows`. An absent axis has id 0. */
+  add(a: number, b: number, c: number, rows: number, weight: number, square: number): void;
+}
+
+/** The id of some other class than the cell's known side. */
+export const ELSEWHERE = 2 ** 29;
+
+/** Both are NaN if any value is. */
+export interface Extent {
+  least: number;
+  greatest: number;
+}
+
+/** At least one row. */
+export interface ScoredRows {
+  scores: FloatArray;
+  truth: Uint8Array;
+  /** Bounds on the scores, which need not be tight. */
+  extent: Extent;
+}
+
+/** Bits of a sorted row's mark. */
+export const POSITIVE = 1;
+export const LAST_OF_SCORE = 2;
+
+/** Rows from the highest score to the lowest. */
+export interface SortedRows {
+  scores: FloatArray;
+  marks: Uint8Array;
+  positives: number;
+  /** Where each row stood in the input, if that was asked for. */
+  rows?: Uint32Array;
+}
+
+/** A block of rows' losses, lent for one call. */
+export interface RowLosses {
+  start: number;
+  count: number;
+  logLosses: Float64Array;
+  squaredErrors: Float64Array;
+  /** The positive class's probability for one score column, and the top label's for several. */
+  confidences: Float64Array;
+  /** For several columns: how many outrank the true one. Ties go to the earlier column. */
+  ranks: Int32Array;
+}
+
+/** For each column of two indicator matrices, its ones in truth, in predicted and in both. */
+export interface IndicatorSums {
+  inTruth: Float64Array;
+  inPredicted: Float64Array;
+  inBoth: Float64Array;
+}
+
+export interface RowOutcomes {
+  tp: Int32Array;
+  fp: Int32Array;
+  fn: Int32Array;
+}
+
+/** Everything that touches every row. Scores hold no NaN and truth bytes are 0 or 1, except where a method checks. */
+export interface Engine {
+  /**
+   * Counts the rows of one to three equally long axes into cells. Rows of weight 0 are left out.
+   * Stops with false at a weight that is negative, infinite or NaN.
+   */
+  tabulate(axes: readonly Axis[], weights: FloatArray | undefined, sink: CellSink): boolean;
+
+  /** Writes each row's id. In a Uint8Array, ids are below 128. */
+  encode(axis: Axis, ids: Uint8Array | Int32Array): void;
+
+  extent(values: FloatArray): Extent;
+
+  /** Lends `use` the rows in order. It may call the engine, but not to sort again. */
+  sort<T>(rows: ScoredRows, withRows: boolean, use: (sorted: SortedRows) => T): T;
+
+  /** The share of (positive, negative) pairs that are ranked rightly, ties counting half. */
+  rocAuc(rows: ScoredRows): number;
+
+  /** The log loss and squared error of binary probabilities, summed. */
+  sumLosses(probabilities: FloatArray, truth: Uint8Array): { logLoss: number; squaredError: number };
+
+  /** Each binary row's losses. */
+  binaryLosses(scores: FloatArray, truth: Uint8Array, logits: boolean, use: (block: RowLosses) => void): void;
+
+  /** Each matrix row's losses; `truth` holds column numbers. Returns the furthest that a row's sum is from 1. */
+  matrixLosses(
+    scores: FloatArray,
+    width: number,
+    truth: Int32Array,
+    logits: boolean,
+    use: (block: RowLosses) => void,
+  ): number;
+
+  /** Each row's first highest column, or undefined if there is a NaN. */
+  argmax(scores: FloatArray, width: number): Int32Array | undefined;
+
+  /** Undefined if a byte is neither 0 nor 1. */
+  sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined;
+
+  rowOutcomes(truth: Uint8Array, predicted: Uint8Array, width: number): RowOutcomes;
+}
+
+/** Log loss clips probabilities this far from 0 and 1. */
+export const CLIP = 2 ** -52;
+
+/** Weights are summed in runs of about this many rows, which keeps rounding near 1e-12 at worst. */
+export const SUMMING_RUN = 2 ** 18;

@@ -1,0 +1,156 @@
+import { arrayLike, type FloatArray } from '../arrays.js';
+import {
+  CLIP,
+  type Extent,
+  LAST_OF_SCORE,
+  POSITIVE,
+  type RowLosses,
+  type ScoredRows,
+  type SortedRows,
+} from '../engine.js';
+
+const BLOCK = 1024;
+
+const clip = (value: number, margin: number): number => Math.min(Math.max(value, margin), 1 - margin);
+const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+export function extent(values: FloatArray): Extent {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    least = Math.min(least, values[at]);
+    greatest = Math.max(greatest, values[at]);
+  }
+  return { least, greatest };
+}
+
+export function sort<T>({ scores, truth }: ScoredRows, withRows: boolean, use: (sorted: SortedRows) => T): T {
+  const sorted = withRows ? sortRows(scores, truth) : sortClassesAndMerge(scores, truth);
+  for (let at = 0; at < scores.length; at++) {
+    sorted.scores[at] += 0; // -0 becomes +0
+    if (sorted.scores[at] !== sorted.scores[at + 1]) sorted.marks[at] |= LAST_OF_SCORE;
+  }
+  return use({ ...sorted, positives: truth.reduce((sum, label) => sum + label, 0) });
+}
+
+export function rocAuc(rows: ScoredRows): number {
+  return sort(rows, false, ({ marks }) => {
+    let [tp, tpBefore, fpBefore, doubledArea] = [0, 0, 0, 0];
+    for (let at = 0; at < marks.length; at++) {
+      tp += marks[at] & POSITIVE;
+      if (!(marks[at] & LAST_OF_SCORE)) continue;
+      doubledArea += (at + 1 - tp - fpBefore) * (tp + tpBefore);
+      tpBefore = tp;
+      fpBefore = at + 1 - tp;
+    }
+    return doubledArea / (2 * tp * fpBefore);
+  });
+}
+
+function sortRows(scores: FloatArray, truth: Uint8Array): Omit<SortedRows, 'positives'> {
+  const rows = new Uint32Array(scores.length).map((_, row) => row).sort((a, b) => scores[b] - scores[a] || 0);
+  return { scores: scores.map((_, at) => scores[rows[at]]), marks: truth.map((_, at) => truth[rows[at]]), rows };
+}
+
+/** The built-in sort is several times faster without a comparison function. */
+function sortClassesAndMerge(scores: FloatArray, truth: Uint8Array): Omit<SortedRows, 'positives'> {
+  const split = arrayLike(scores, scores.length);
+  let [low, high] = [0, scores.length];
+  for (let row = 0; row < scores.length; row++) split[truth[row] ? low++ : --high] = scores[row];
+  const [positives, negatives] = [split.subarray(0, low).sort(), split.subarray(low).sort()];
+
+  const sorted = { scores: arrayLike(scores, scores.length), marks: new Uint8Array(scores.length) };
+  for (let at = 0, p = positives.length - 1, n = negatives.length - 1; at < scores.length; at++) {
+    const positive = n < 0 || (p >= 0 && positives[p] >= negatives[n]);
+    sorted.scores[at] = positive ? positives[p--] : negatives[n--];
+    sorted.marks[at] = Number(positive);
+  }
+  return sorted;
+}
+
+function eachBlock(rows: number, use: (block: RowLosses) => void, fill: (block: RowLosses, at: number) => void): void {
+  const size = Math.min(rows, BLOCK);
+  const [logLosses, squaredErrors, confidences] = [0, 1, 2].map(() => new Float64Array(size));
+  const block = { start: 0, count: 0, logLosses, squaredErrors, confidences, ranks: new Int32Array(size) };
+  for (; block.start < rows; block.start += BLOCK) {
+    block.count = Math.min(BLOCK, rows - block.start);
+    for (let at = 0; at < block.count; at++) fill(block, at);
+    use(block);
+  }
+}
+
+export function binaryLosses(
+  scores: FloatArray,
+  truth: Uint8Array,
+  logits: boolean,
+  use: (block: RowLosses) => void,
+): void {
+  eachBlock(truth.length, use, (block, at) => {
+    const score = scores[block.start + at];
+    const probability = logits ? sigmoid(score) : clip(score, 0);
+    const likelihood = truth[block.start + at] ? probability : logits ? sigmoid(-score) : 1 - probability;
+    block.logLosses[at] = -Math.log(clip(likelihood, CLIP));
+    block.squaredErrors[at] = (1 - likelihood) ** 2;
+    block.confidences[at] = probability;
+  });
+}
+
+export function sumLosses(probabilities: FloatArray, truth: Uint8Array): { logLoss: number; squaredError: number } {
+  const sums = { logLoss: 0, squaredError: 0 };
+  binaryLosses(probabilities, truth, false, ({ count, logLosses, squaredErrors }) => {
+    let [logLoss, squaredError] = [0, 0];
+    for (let at = 0; at < count; at++) {
+      logLoss += logLosses[at];
+      squaredError += squaredErrors[at];
+    }
+    sums.logLoss += logLoss;
+    sums.squaredError += squaredError;
+  });
+  return sums;
+}
+
+export function matrixLosses(
+  scores: FloatArray,
+  width: number,
+  truth: Int32Array,
+  logits: boolean,
+  use: (block: RowLosses) => void,
+): number {
+  const masses = new Float64Array(width);
+  let furthest = 0;
+  eachBlock(truth.length, use, (block, at) => {
+    const first = (block.start + at) * width;
+    const right = truth[block.start + at];
+    const top = highestColumn(scores, first, width);
+    let [rank, sum, error] = [0, 0, 0];
+    for (let column = 0; column < width; column++) {
+      const score = scores[first + column];
+      if (column < right ? score >= scores[first + right] : score > scores[first + right]) rank++;
+      masses[column] = logits ? Math.exp(score - scores[first + top] || 0) : score;
+      sum += masses[column];
+    }
+    const scale = logits ? sum : 1;
+    for (let column = 0; column < width; column++)
+      error += (clip(masses[column] / scale, 0) - Number(column === right)) ** 2;
+    furthest = Math.max(furthest, Math.abs(sum / scale - 1));
+    block.logLosses[at] = -Math.log(clip(masses[right] / scale, CLIP));
+    block.squaredErrors[at] = error;
+    block.confidences[at] = clip(masses[top] / scale, 0);
+    block.ranks[at] = rank;
+  });
+  return furthest;
+}
+
+/** -1 if the row holds a NaN. */
+function highestColumn(scores: FloatArray, first: number, width: number): number {
+  let best = 0;
+  for (let column = 0; column < width; column++) {
+    if (Number.isNaN(scores[first + column])) return -1;
+    if (scores[first + column] > scores[first + best]) best = column;
+  }
+  return best;
+}
+
+export function argmax(scores: FloatArray, width: number): Int32Array | undefined {
+  const columns = new Int32Array(scores.length / width).map((_, row) => highestColumn(scores, row * width, width));
+  return columns.includes(-1) ? undefined : columns;
+}

@@ -1,0 +1,144 @@
+import { type FloatArray, I32, rowsOf, typeOf, U8 } from '../arrays.js';
+import { CLIP, type Extent, type RowLosses } from '../engine.js';
+import { type Heap, Layout, padded, RESULT } from './heap.js';
+import { WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
+
+const BLOCK = 1024;
+
+export function extent(workspace: Workspace, values: FloatArray): Extent {
+  const type = typeOf(values);
+  const whole = { least: Infinity, greatest: -Infinity };
+  for (let start = 0; start < values.length; start += WINDOW_ROWS) {
+    const window = rowsOf(values, start, Math.min(values.length, start + WINDOW_ROWS));
+    const address = workspace.place(window, type, workspace.at.weights);
+    const { least, greatest } = workspace.extentAt(address, window.length, values.BYTES_PER_ELEMENT);
+    whole.least = Math.min(whole.least, least);
+    whole.greatest = Math.max(whole.greatest, greatest);
+  }
+  return whole;
+}
+
+export function sumLosses(
+  workspace: Workspace,
+  probabilities: FloatArray,
+  truth: Uint8Array,
+): { logLoss: number; squaredError: number } {
+  const { kernels, doubles, at } = workspace;
+  const type = typeOf(probabilities);
+  const sums = { logLoss: 0, squaredError: 0 };
+  for (let start = 0; start < truth.length; start += WINDOW_ROWS) {
+    const end = Math.min(truth.length, start + WINDOW_ROWS);
+    const scores = workspace.place(rowsOf(probabilities, start, end), type, at.weights);
+    const labels = workspace.place(rowsOf(truth, start, end), U8, at.keys);
+    if ((end - start) % 2) {
+      // The kernel takes pairs, so an odd row is paired with a perfect one, whose clipped loss is taken off.
+      workspace.views[type][scores / probabilities.BYTES_PER_ELEMENT + end - start] = truth[end - 1];
+      sums.logLoss -= CLIP;
+    }
+    kernels.sumLosses(probabilities.BYTES_PER_ELEMENT, scores, labels, (end - start + 1) & ~1, RESULT);
+    sums.logLoss += doubles[RESULT / 8];
+    sums.squaredError += doubles[RESULT / 8 + 1];
+  }
+  return sums;
+}
+
+function layOutLosses(start: number, rows: number, width: number) {
+  const layout = new Layout(start);
+  return {
+    staging: layout.take(rows * width * 4),
+    scores: layout.take(rows * width * 8),
+    truth: layout.take(rows * 4),
+    logLosses: layout.take(rows * 8),
+    squaredErrors: layout.take(rows * 8),
+    confidences: layout.take(rows * 8),
+    ranks: layout.take(rows * 4),
+    end: layout.end,
+  };
+}
+
+/** Loads each block of scores as float64, has `fill` write its likelihoods, and hands over the losses. */
+function eachBlock(
+  workspace: Workspace,
+  scores: FloatArray,
+  width: number,
+  use: (block: RowLosses) => void,
+  fill: (heap: Heap, at: ReturnType<typeof layOutLosses>, start: number, end: number) => void,
+): void {
+  const rows = scores.length / width;
+  const step = Math.min(rows, BLOCK, Math.ceil(WINDOW_ROWS / 2 / width));
+  workspace.withScratch(layOutLosses(0, step, width).end, ({ heap, start }) => {
+    const at = layOutLosses(start, step, width);
+    const block: RowLosses = {
+      start: 0,
+      count: 0,
+      logLosses: new Float64Array(heap.buffer, at.logLosses, step),
+      squaredErrors: new Float64Array(heap.buffer, at.squaredErrors, step),
+      confidences: new Float64Array(heap.buffer, at.confidences, step),
+      ranks: new Int32Array(heap.buffer, at.ranks, step),
+    };
+    for (; block.start < rows; block.start += step) {
+      block.count = Math.min(step, rows - block.start);
+      const end = block.start + block.count;
+      heap.writeDoubles(rowsOf(scores, block.start * width, end * width), at.scores, at.staging);
+      fill(heap, at, block.start, end);
+      heap.kernels.toLogLosses(at.logLosses, block.count);
+      use(block);
+    }
+  });
+}
+
+export function binaryLosses(
+  workspace: Workspace,
+  scores: FloatArray,
+  truth: Uint8Array,
+  logits: boolean,
+  use: (block: RowLosses) => void,
+): void {
+  eachBlock(workspace, scores, 1, use, (heap, at, start, end) => {
+    heap.write(rowsOf(truth, start, end), at.truth, U8);
+    heap.kernels.binaryRows(
+      at.scores,
+      at.truth,
+      padded(end - start),
+      logits,
+      at.logLosses,
+      at.squaredErrors,
+      at.confidences,
+    );
+  });
+}
+
+export function matrixLosses(
+  workspace: Workspace,
+  scores: FloatArray,
+  width: number,
+  truth: Int32Array,
+  logits: boolean,
+  use: (block: RowLosses) => void,
+): number {
+  let furthest = 0;
+  eachBlock(workspace, scores, width, use, (heap, at, start, end) => {
+    heap.write(rowsOf(truth, start, end), at.truth, I32);
+    const outputs = [at.logLosses, at.squaredErrors, at.confidences, at.ranks] as const;
+    furthest = Math.max(furthest, heap.kernels.matrixRows(at.scores, at.truth, end - start, width, logits, ...outputs));
+  });
+  return furthest;
+}
+
+export function argmax(workspace: Workspace, scores: FloatArray, width: number): Int32Array | undefined {
+  const size = scores.BYTES_PER_ELEMENT;
+  const columns = new Int32Array(scores.length / width);
+  const step = Math.ceil(WINDOW_BYTES / (width * size));
+  const layout = new Layout(0);
+  const [found, window] = [layout.take(step * 4), layout.take(step * width * size)];
+  return workspace.withScratch(layout.end, ({ heap, start }) => {
+    const results = new Int32Array(heap.buffer, start + found, step);
+    for (let row = 0; row < columns.length; row += step) {
+      const rows = Math.min(step, columns.length - row);
+      heap.write(rowsOf(scores, row * width, (row + rows) * width), start + window);
+      if (!heap.kernels.argmax(size, start + window, rows, width, start + found)) return undefined;
+      columns.set(rowsOf(results, 0, rows), row);
+    }
+    return columns;
+  });
+}

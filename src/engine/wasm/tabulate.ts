@@ -1,0 +1,118 @@
+import { F64, type FloatArray, rowsOf, typeOf } from '../arrays.js';
+import { type Axis, type CellSink, SUMMING_RUN } from '../engine.js';
+import { Coder } from './coder.js';
+import { chooseMethod, type Job, type Method } from './methods.js';
+import { WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
+
+/** Cells hold 32-bit counts. */
+const COUNTING_RUN = 2 ** 30;
+const DRAIN_CELLS = WINDOW_ROWS / 2;
+
+/** One pass over some axes. Counts gather in the workspace's table, which is drained whenever the method changes. */
+export class Tabulation {
+  private readonly job: Job;
+  private method: Method;
+  private undrained = 0;
+  private weightsAreValid = true;
+
+  constructor(
+    workspace: Workspace,
+    private readonly axes: readonly Axis[],
+    private readonly weights: FloatArray | undefined,
+    sink: CellSink,
+  ) {
+    const coders = axes.map((axis, index) => new Coder(axis, workspace, index));
+    this.job = { workspace, coders, rows: axes[0].length, weighted: weights !== undefined, sink };
+    this.method = chooseMethod(this.job);
+  }
+
+  /** False at a bad weight. Leaves the table at zero, whatever happens. */
+  run(): boolean {
+    try {
+      for (let start = 0; start < this.job.rows && this.weightsAreValid; ) start = this.countWindow(start);
+      this.drain();
+      return this.weightsAreValid;
+    } finally {
+      if (this.undrained) this.discard();
+    }
+  }
+
+  /** Returns the row that the next window starts at. */
+  private countWindow(start: number): number {
+    const { coders, rows } = this.job;
+    if (this.undrained && this.isDue()) {
+      this.drain();
+      if (!this.weightsAreValid) return start;
+      for (const coder of coders) if (coder.isFull) coder.restart();
+      this.method = chooseMethod(this.job);
+    }
+    const long = start > 0 && this.method.onBytes && coders[0].isPlainBytes && coders[1].isPlainBytes;
+    let end = this.load(start, Math.min(rows, start + (long ? WINDOW_BYTES : WINDOW_ROWS)));
+    let keys = this.method.count(end - start);
+    // Widening takes a window of ordinary length.
+    while (!keys && end - start > WINDOW_ROWS) {
+      end = this.load(start, start + ((end - start) >> 7) * 64);
+      keys = this.method.count(end - start);
+    }
+    while (!keys) {
+      this.drain();
+      if (!this.weightsAreValid) return end;
+      for (const coder of coders) coder.widen();
+      this.method = chooseMethod(this.job);
+      keys = this.method.count(end - start);
+    }
+    this.undrained += end - start;
+    if (this.weights) this.weigh(keys, rowsOf(this.weights, start, end));
+    return end;
+  }
+
+  private load(start: number, end: number): number {
+    for (let index = 0; index < this.axes.length; index++)
+      this.job.coders[index].load(this.axes[index].read(start, end));
+    return end;
+  }
+
+  private weigh(keys: number, weights: FloatArray): void {
+    const { workspace, sink } = this.job;
+    const { kernels, at } = workspace;
+    const address =
+      typeOf(weights) === F64
+        ? workspace.place(weights, F64, at.weights)
+        : workspace.writeDoubles(weights, at.weights, at.sums);
+    if (!kernels.weigh(this.method.keySize, keys, address, weights.length, !!sink.margins, at.table))
+      this.weightsAreValid = false;
+  }
+
+  private isDue(): boolean {
+    const run = this.weights ? Math.max(SUMMING_RUN, 4 * this.method.cells) : COUNTING_RUN;
+    return this.undrained >= run || this.method.isFull || this.job.coders.some((coder) => coder.isFull);
+  }
+
+  /** Hands every cell that holds rows to the sink. */
+  private drain(): void {
+    if (this.undrained === 0) return;
+    const { method, weights } = this;
+    const { kernels, at, words, doubles } = this.job.workspace;
+    const [drained, sums] = [at.drained >> 2, at.sums >> 3];
+    method.settle?.();
+    for (let from = 0; from < method.cells; from += DRAIN_CELLS) {
+      const to = Math.min(method.cells, from + DRAIN_CELLS);
+      const count = weights
+        ? kernels.drainWeights(at.table, from, to, at.drained, at.sums)
+        : kernels.drainCounts(at.table, from, to, at.drained);
+      for (let index = 0; index < count; index++) {
+        const rows = words[drained + 2 * index + 1];
+        const weight = weights ? doubles[sums + 2 * index] : rows;
+        if (!(weight < Infinity)) this.weightsAreValid = false;
+        method.emit(words[drained + 2 * index], rows, weight, weights ? doubles[sums + 2 * index + 1] : rows);
+      }
+    }
+    if (this.weightsAreValid) this.undrained = 0;
+  }
+
+  private discard(): void {
+    const { bytes, at } = this.job.workspace;
+    this.method.settle?.();
+    bytes.fill(0, at.table, at.table + this.method.cells * (this.weights ? 32 : 4));
+  }
+}

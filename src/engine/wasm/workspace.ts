@@ -1,0 +1,91 @@
+import type { NumericArray } from '../arrays.js';
+import { HEAP_START, Heap, Layout } from './heap.js';
+
+/** Rows are copied in through windows that stay in the cache, so memory does not grow with the input. */
+export const WINDOW_BYTES = 2 ** 16;
+export const WINDOW_ROWS = 2 ** 13;
+
+export const TABLE_BYTES = 2 ** 25;
+export const INTERNER_SLOT_BITS = 18;
+const SCRATCH_BYTES = 2 ** 22;
+
+/** Addresses in a workspace. Pages that are never touched cost nothing. */
+function layOut() {
+  const layout = new Layout(HEAP_START);
+  const window = (): number => layout.take(WINDOW_ROWS * 8);
+  const interner = () => ({
+    slots: layout.take(16 << INTERNER_SLOT_BITS),
+    distinct: layout.take(4 << INTERNER_SLOT_BITS),
+    codes: window(),
+  });
+  const axis = () => ({ staging: window(), codes: window(), interner: interner() });
+  return {
+    axes: [axis(), axis(), axis()],
+    cellInterner: interner(),
+    weights: window(),
+    keys: window(),
+    sums: window(),
+    drained: window(),
+    /** Never written. */
+    zeros: window(),
+    pairs: layout.take(4 << 16),
+    table: layout.take(TABLE_BYTES),
+    scratch: layout.take(SCRATCH_BYTES),
+    end: layout.end,
+  };
+}
+
+export type Addresses = ReturnType<typeof layOut>;
+
+/** Somewhere to lay out a job whose needs depend on its input. */
+export interface Scratch {
+  heap: Heap;
+  start: number;
+}
+
+const arenas = /* @__PURE__ */ new WeakMap<WebAssembly.Module, WeakRef<Heap>>();
+
+/** A heap laid out for counting. Past `at.end` it may hold columns that `allocate` handed out. */
+export class Workspace extends Heap {
+  readonly at: Addresses;
+  private readonly module: WebAssembly.Module;
+  private readonly holdsColumns: boolean;
+  private scratchIsLent = false;
+
+  constructor(module: WebAssembly.Module, columnBytes = 0) {
+    const at = layOut();
+    super(module, at.end + columnBytes);
+    this.at = at;
+    this.module = module;
+    this.holdsColumns = columnBytes > 0;
+  }
+
+  /** The address of some values: their own if they live here and need no padding, else `staging`. */
+  place(values: NumericArray, type: number, staging: number): number {
+    const inPlace = this.holdsColumns && values.length % 64 === 0 && values.buffer === this.buffer;
+    return inPlace ? values.byteOffset : this.write(values, staging, type);
+  }
+
+  /**
+   * Lends `bytes` of memory. A large job gets an arena that only a `WeakRef` holds afterwards: the next job finds its
+   * pages already mapped, which halves a sort's time, and the garbage collector can still give it back.
+   */
+  withScratch<T>(bytes: number, use: (scratch: Scratch) => T): T {
+    if (bytes <= SCRATCH_BYTES && !this.scratchIsLent) {
+      this.scratchIsLent = true;
+      try {
+        return use({ heap: this, start: this.at.scratch });
+      } finally {
+        this.scratchIsLent = false;
+      }
+    }
+    let heap = arenas.get(this.module)?.deref();
+    arenas.delete(this.module);
+    if (!heap || heap.buffer.byteLength < HEAP_START + bytes) heap = new Heap(this.module, HEAP_START + bytes);
+    try {
+      return use({ heap, start: HEAP_START });
+    } finally {
+      arenas.set(this.module, new WeakRef(heap));
+    }
+  }
+}
