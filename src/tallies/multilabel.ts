@@ -1,0 +1,186 @@
+import { axisOfIds } from '../columns/axis.js';
+import type { LabelSets } from '../columns/label-sets.js';
+import type { FloatArray } from '../engine/arrays.js';
+import type { Engine, IndicatorSums, RowOutcomes } from '../engine/engine.js';
+import type { Cells, CellTable } from './cells.js';
+import { type ClassCounts, emptyOutcomes, withNegatives } from './class-counts.js';
+import { IN_PREDICTED, IN_TRUTH } from './classes.js';
+
+/** An outcome is 2·truth + predicted. True negatives are not stored. */
+const FP = 1;
+const FN = 2;
+const TP = 3;
+
+/** Adds cells of (label, outcome) to `byLabel`, and cells of a row's own (tp, fp, fn) to `byRow`. */
+export function countLabelSets(
+  engine: Engine,
+  truth: LabelSets,
+  predicted: LabelSets,
+  rows: number,
+  weights: FloatArray | undefined,
+  byLabel: CellTable,
+  byRow: CellTable,
+): void {
+  let outcomes: RowOutcomes;
+  if (Array.isArray(truth)) {
+    outcomes = countLists(truth, predicted as number[][], weights, byLabel);
+  } else {
+    const [given, width] = [predicted as Uint8Array, truth.length / rows];
+    if (weights) weighIndicators(truth, given, width, weights, byLabel);
+    else addIndicatorSums(engine.sumIndicators(truth, given, width) as IndicatorSums, byLabel);
+    outcomes = engine.rowOutcomes(truth, given, width);
+  }
+  engine.tabulate([outcomes.tp, outcomes.fp, outcomes.fn].map(axisOfIds), weights, byRow);
+  byLabel.tidy();
+  byRow.tidy();
+}
+
+export function addIndicatorSums({ inTruth, inPredicted, inBoth }: IndicatorSums, byLabel: CellTable): void {
+  const add = (label: number, outcome: number, rows: number): void =>
+    void (rows > 0 && byLabel.add(label, outcome, 0, rows, rows, rows));
+  for (let label = 0; label < inBoth.length; label++) {
+    add(label, TP, inBoth[label]);
+    add(label, FP, inPredicted[label] - inBoth[label]);
+    add(label, FN, inTruth[label] - inBoth[label]);
+  }
+}
+
+const BLOCK = 4096;
+
+function weighIndicators(
+  truth: Uint8Array,
+  predicted: Uint8Array,
+  width: number,
+  weights: FloatArray,
+  byLabel: CellTable,
+): void {
+  const sums = new Float64Array(12 * width);
+  for (let start = 0; start < weights.length; start += BLOCK) {
+    for (let row = start, at = start * width; row < Math.min(weights.length, start + BLOCK); row++) {
+      const weight = weights[row];
+      for (let place = 0; place < sums.length; place += 12, at++) {
+        const cell = place + 6 * truth[at] + 3 * predicted[at];
+        sums[cell]++;
+        sums[cell + 1] += weight;
+        sums[cell + 2] += weight * weight;
+      }
+    }
+    for (let cell = 0; cell < 4 * width; cell++) {
+      if (cell & 3 && sums[3 * cell])
+        byLabel.add(cell >> 2, cell & 3, 0, sums[3 * cell], sums[3 * cell + 1], sums[3 * cell + 2]);
+    }
+    sums.fill(0);
+    byLabel.tidy();
+  }
+}
+
+function countLists(
+  truth: number[][],
+  predicted: number[][],
+  weights: FloatArray | undefined,
+  byLabel: CellTable,
+): RowOutcomes {
+  const [tp, fp, fn] = [0, 1, 2].map(() => new Int32Array(truth.length));
+  for (const [row, actual] of truth.entries()) {
+    const weight = weights ? weights[row] : 1;
+    const isLong = actual.length > 16 || predicted[row].length > 16;
+    const [inTruth, inPredicted] = isLong ? [new Set(actual), new Set(predicted[row])] : [];
+    for (const label of actual) {
+      const found = inPredicted?.has(label) ?? predicted[row].includes(label);
+      byLabel.add(label, found ? TP : FN, 0, 1, weight, weight * weight);
+      tp[row] += +found;
+    }
+    for (const label of predicted[row]) {
+      if (!(inTruth?.has(label) ?? actual.includes(label))) byLabel.add(label, FP, 0, 1, weight, weight * weight);
+    }
+    fp[row] = predicted[row].length - tp[row];
+    fn[row] = actual.length - tp[row];
+    byLabel.tidy();
+  }
+  return { tp, fp, fn };
+}
+
+/** Where each label id was met, from cells of (label, outcome). */
+export function labelsMet({ a: labels, b: outcomes }: Cells, labelCount: number): number[] {
+  const met = new Array<number>(labelCount).fill(0);
+  for (let at = 0; at < labels.length; at++)
+    met[labels[at]] |= (outcomes[at] & FN && IN_TRUTH) | (outcomes[at] & FP && IN_PREDICTED);
+  return met;
+}
+
+/** From cells of (class index, outcome). `amounts` may be another column than their weights. */
+export function multilabelCounts(
+  byLabel: Pick<Cells, 'a' | 'b'>,
+  classCount: number,
+  amounts: ArrayLike<number>,
+  total: number,
+): ClassCounts {
+  const classes = emptyOutcomes(classCount);
+  for (const [at, label] of byLabel.a.entries()) {
+    classes[label][byLabel.b[at] === TP ? 'tp' : byLabel.b[at] === FP ? 'fp' : 'fn'] += amounts[at];
+  }
+  return withNegatives(classes, total);
+}
+
+/**
+ * Adds Σw times each row's coverage error, ranking loss and label ranking average precision, as scikit-learn defines
+ * them: ties count against the model, and a row with no true label, or no false one, has no loss and full precision.
+ */
+export function addLabelRanks(
+  sums: Float64Array,
+  truth: Uint8Array,
+  scores: FloatArray,
+  rows: number,
+  weights: FloatArray | undefined,
+): void {
+  const width = scores.length / rows;
+  // The true labels' scores, highest first, and how many false labels each is the first to be at or below.
+  const trueScores = new Float64Array(width);
+  const falseAhead = new Int32Array(width + 1);
+  const part = new Float64Array(3);
+  for (let row = 0; row < rows; row++) {
+    const count = sortTrueScores(truth, scores, row * width, trueScores);
+    falseAhead.fill(0, 0, count + 1);
+    for (let at = row * width; count > 0 && at < (row + 1) * width; at++) {
+      if (!truth[at]) falseAhead[firstAtOrBelow(trueScores, count, scores[at])]++;
+    }
+    let [ahead, inversions, precision, through] = [0, 0, 0, 0];
+    for (let place = 0; place < count; place++) {
+      ahead += falseAhead[place];
+      while (through < count && trueScores[through] >= trueScores[place]) through++;
+      inversions += ahead;
+      precision += through / (through + ahead);
+    }
+    const weight = weights ? weights[row] : 1;
+    part[0] += weight * (count + ahead);
+    part[1] += weight * (inversions && inversions / (count * (width - count)));
+    part[2] += weight * (count ? precision / count : 1);
+    if (row % BLOCK === BLOCK - 1 || row === rows - 1) {
+      for (const [at, sum] of part.entries()) sums[at] += sum;
+      part.fill(0);
+    }
+  }
+}
+
+function sortTrueScores(truth: Uint8Array, scores: FloatArray, first: number, sorted: Float64Array): number {
+  let count = 0;
+  for (let at = first; at < first + sorted.length; at++) if (truth[at]) sorted[count++] = scores[at];
+  if (count > 32) sorted.subarray(0, count).sort().reverse();
+  for (let next = 1; next < count; next++) {
+    const score = sorted[next];
+    let to = next;
+    for (; to > 0 && sorted[to - 1] < score; to--) sorted[to] = sorted[to - 1];
+    sorted[to] = score;
+  }
+  return count;
+}
+
+function firstAtOrBelow(descending: Float64Array, count: number, score: number): number {
+  let low = 0;
+  for (let high = count; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (descending[middle] > score) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

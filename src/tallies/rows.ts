@@ -1,0 +1,124 @@
+import { concatenate } from '../columns/inputs.js';
+import type { LabelSets } from '../columns/label-sets.js';
+import { take } from '../columns/take.js';
+import { F32, type FloatArray, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
+import { AciertoError, showCount } from '../errors.js';
+
+/** Checked rows, ready for the kernels. Each column is row-major. */
+export interface Rows {
+  length: number;
+  /** 1 for a positive row (or, beside a confidence, a right one); a matrix's true column; or multilabel sets. */
+  truth: Int32Array | LabelSets;
+  /** Multilabel only. */
+  predicted?: LabelSets;
+  scores?: FloatArray;
+  weights?: FloatArray;
+  groups?: Int32Array;
+}
+
+type Column = NumericArray | number[][];
+const COLUMNS = ['truth', 'predicted', 'scores', 'weights', 'groups'] as const;
+
+function mapColumns(
+  rows: Rows,
+  length: number,
+  change: (column: Column, width: number, name: (typeof COLUMNS)[number]) => Column,
+): Rows {
+  const changed: Record<string, unknown> = { length };
+  for (const name of COLUMNS) {
+    const column = rows[name];
+    if (column) changed[name] = change(column, column.length / rows.length, name);
+  }
+  return changed as unknown as Rows;
+}
+
+export const takeRows = (rows: Rows, order: Uint32Array): Rows =>
+  mapColumns(rows, order.length, (column, width) => take(column, order, width));
+
+/** A Node `Buffer`'s own `slice` would share its memory. */
+export const copyRows = (rows: Rows): Rows =>
+  mapColumns(rows, rows.length, (column) =>
+    isNumericArray(column) ? Uint8Array.prototype.slice.call(column) : column,
+  );
+
+function sliceRows(rows: Rows, start: number, end: number): Rows {
+  return mapColumns(rows, end - start, (column, width) =>
+    isNumericArray(column) ? column.subarray(start * width, end * width) : column.slice(start, end),
+  );
+}
+
+/** Float32 stays float32 only if every part is. */
+function joinRows(parts: readonly Rows[], length: number): Rows {
+  return mapColumns(parts[0], length, (first, _, name) => {
+    const columns = parts.map((part) => part[name] as NumericArray);
+    const mixed = columns.some((column) => typeOf(column) !== typeOf(first as NumericArray));
+    return concatenate(
+      columns.map((column) => (mixed && typeOf(column) === F32 ? new Float64Array(column as Float32Array) : column)),
+    );
+  });
+}
+
+/** Calls `visit` with each group that has rows. */
+export function eachGroup(rows: Rows, groupCount: number, visit: (group: number, rows: Rows) => void): void {
+  const { groups } = rows;
+  if (!groups || groupCount === 1) {
+    visit(0, rows);
+    return;
+  }
+  const ends = new Uint32Array(groupCount + 1);
+  for (let row = 0; row < groups.length; row++) ends[groups[row] + 1]++;
+  for (let group = 1; group < groupCount; group++) ends[group] += ends[group - 1];
+  const order = new Uint32Array(rows.length);
+  for (let row = 0; row < groups.length; row++) order[ends[groups[row]]++] = row;
+  const grouped = takeRows({ ...rows, groups: undefined }, order);
+  for (let group = 0, start = 0; group < groupCount; start = ends[group++]) {
+    if (ends[group] > start) visit(group, sliceRows(grouped, start, ends[group]));
+  }
+}
+
+/** What one sort holds in WebAssembly's 4 GiB. Weights and pairwise AUC make it carry row numbers too. */
+export const MAX_RANKED = 240_000_000;
+export const MAX_RANKED_WITH_ROWS = 160_000_000;
+const MAX_SCORES = 2 ** 31 - 1;
+
+/** Many small batches are joined as they come, so that their number stays small. */
+const SMALL_PART = 2 ** 14;
+const SMALL_PARTS = 256;
+
+/** The rows that exact ranking keeps until the report. */
+export class RowStore {
+  parts: Rows[] = [];
+  length = 0;
+  private small = 0;
+
+  /** Refuses `more` rows that would pass a limit. `sorted` is how many of a row's `width` scores go into one sort. */
+  checkRoom(more: number, width: number, sorted: number, withRows: boolean): void {
+    const most = Math.floor(Math.min((withRows ? MAX_RANKED_WITH_ROWS : MAX_RANKED) / sorted, MAX_SCORES / width));
+    if (this.length + more <= most) return;
+    throw new AciertoError(
+      'limit-exceeded',
+      `Exact ranking holds at most ${showCount(most)} rows of this kind. For more, rank in fixed memory with \`binned\`.`,
+    );
+  }
+
+  add(rows: Rows): void {
+    this.parts.push(rows);
+    this.length += rows.length;
+    this.small = rows.length < SMALL_PART ? this.small + 1 : 0;
+    if (this.small < SMALL_PARTS) return;
+    const small = this.parts.splice(-SMALL_PARTS);
+    this.parts.push(
+      joinRows(
+        small,
+        small.reduce((length, part) => length + part.length, 0),
+      ),
+    );
+    this.small = 0;
+  }
+
+  all(): Rows {
+    if (this.parts.length > 1) this.parts = [joinRows(this.parts, this.length)];
+    this.small = 0;
+    return this.parts[0];
+  }
+}

@@ -1,0 +1,90 @@
+import { arrayLike, F32, type FloatArray, typeOf } from '../engine/arrays.js';
+import type { Rows } from './rows.js';
+
+/** One class's scores against the rest. Lent for one call. */
+export type VisitColumn = (column: number, scores: FloatArray, truth: Uint8Array) => void;
+
+/** Columns are gathered this many at a time, so that each cache line of the matrix is read once. */
+const STRIP = 16;
+
+/** For Float32 scores a threshold is rounded as they were, so that 0.7 passes 0.7. Nothing passes Infinity, which NaN stands for. */
+export function cutoff(threshold: number, scores: FloatArray): number {
+  if (threshold === Infinity) return Number.NaN;
+  return typeOf(scores) === F32 ? Math.fround(threshold) : threshold;
+}
+
+export const thresholdOf = (thresholds: number | readonly number[], column: number): number =>
+  typeof thresholds === 'number' ? thresholds : thresholds[column];
+
+/** 1 where `score >= threshold`. */
+export function flag(scores: FloatArray, width: number, thresholds: number | readonly number[]): Uint8Array {
+  const cutoffs = Float64Array.from({ length: width }, (_, column) => cutoff(thresholdOf(thresholds, column), scores));
+  const flags = new Uint8Array(scores.length);
+  for (let at = 0; at < scores.length; )
+    for (let column = 0; column < width; column++, at++) flags[at] = +(scores[at] >= cutoffs[column]);
+  return flags;
+}
+
+/** Each row's highest logit, and ln Σ e^(logit - highest). Log-softmax is a logit less both. */
+function normalisers(logits: FloatArray, width: number): Float64Array {
+  const pairs = new Float64Array((2 * logits.length) / width);
+  for (let first = 0, at = 0; first < logits.length; first += width) {
+    let highest = -Infinity;
+    let sum = 0;
+    for (let column = 0; column < width; column++)
+      if (logits[first + column] > highest) highest = logits[first + column];
+    for (let column = 0; column < width; column++) sum += Math.exp(logits[first + column] - highest || 0);
+    pairs[at++] = highest;
+    pairs[at++] = Math.log(sum);
+  }
+  return pairs;
+}
+
+/** Goes through the score columns. With `softmax`, they are logits and are ranked by their log-softmax. */
+export function eachColumn(rows: Rows, softmax: boolean, visit: VisitColumn): void {
+  const { length } = rows;
+  const [matrix, labels] = [rows.scores as FloatArray, rows.truth as Uint8Array | Int32Array];
+  const width = matrix.length / length;
+  if (width === 1) {
+    visit(0, matrix, labels as Uint8Array);
+    return;
+  }
+  const pairs = softmax ? normalisers(matrix, width) : undefined;
+  // An odd multiple of 16, so that the strip's columns do not compete for the same cache sets.
+  const stride = (Math.ceil(length / 16) | 1) * 16;
+  const strip = pairs
+    ? new Float64Array(stride * Math.min(STRIP, width))
+    : arrayLike(matrix, stride * Math.min(STRIP, width));
+  const truth = new Uint8Array(length);
+  for (let first = 0; first < width; first += STRIP) {
+    const count = Math.min(STRIP, width - first);
+    gather(matrix, width, first, count, strip, stride);
+    for (let column = first; column < first + count; column++) {
+      const scores = strip.subarray((column - first) * stride, (column - first) * stride + length);
+      if (pairs)
+        for (let row = 0; row < length; row++) scores[row] = (scores[row] - pairs[2 * row] || 0) - pairs[2 * row + 1];
+      markColumn(labels, width, column, truth);
+      visit(column, scores, truth);
+    }
+  }
+}
+
+function gather(
+  matrix: FloatArray,
+  width: number,
+  first: number,
+  count: number,
+  strip: FloatArray,
+  stride: number,
+): void {
+  for (let row = 0, from = first; from < matrix.length; row++, from += width) {
+    for (let column = 0, to = row; column < count; column++, to += stride) strip[to] = matrix[from + column];
+  }
+}
+
+/** `labels` is a column number a row, or an indicator for each score. */
+function markColumn(labels: Uint8Array | Int32Array, width: number, column: number, truth: Uint8Array): void {
+  if (labels.length === truth.length)
+    for (let row = 0; row < truth.length; row++) truth[row] = +(labels[row] === column);
+  else for (let row = 0; row < truth.length; row++) truth[row] = labels[row * width + column];
+}

@@ -1,0 +1,97 @@
+import type { LabelSets } from '../columns/label-sets.js';
+import type { Options } from '../columns/options.js';
+import type { Engine } from '../engine/engine.js';
+import { addToBins } from './bins.js';
+import { type Cells, CellTable } from './cells.js';
+import { defaultThreshold, type Form, fixedThreshold } from './form.js';
+import { addLabelRanks, countLabelSets } from './multilabel.js';
+import { addProbabilities, emptyProbabilitySums } from './probabilities.js';
+import type { Rows } from './rows.js';
+import { eachColumn, flag, thresholdOf } from './score-columns.js';
+
+/** Cells of (column, bin), of multilabel (label, outcome), and of a multilabel row's (tp, fp, fn). */
+export type TableName = 'bins' | 'byLabel' | 'byRow';
+/** Laid out in probabilities.ts, and by `addLabelRanks`. */
+export type VectorName = 'probabilities' | 'labelRanks';
+
+export interface SumsState {
+  tables: Partial<Record<TableName, Cells>>;
+  vectors: Partial<Record<VectorName, Float64Array>>;
+}
+
+export interface Context {
+  engine: Engine;
+  form: Form;
+  options: Options;
+}
+
+/** The threshold that bins are split at. */
+export const splitThreshold = (options: Options, column: number): number =>
+  thresholdOf(fixedThreshold(options) ?? defaultThreshold(options), column);
+
+/** All that one group's rows leave behind apart from confusion cells. Its size does not grow with their number. */
+export class Sums {
+  private readonly tables: Partial<Record<TableName, CellTable>> = {};
+  readonly vectors: SumsState['vectors'] = {};
+
+  table(name: TableName): CellTable {
+    this.tables[name] ??= new CellTable();
+    return this.tables[name];
+  }
+
+  /** `thresholds` turn multilabel scores into labels. */
+  add({ engine, form, options }: Context, rows: Rows, thresholds = fixedThreshold(options) ?? Number.NaN): this {
+    const { scores, weights, length } = rows;
+    if (form.kind === 'multilabel') {
+      const predicted = rows.predicted ?? flag(scores as Float64Array, form.width, thresholds);
+      countLabelSets(
+        engine,
+        rows.truth as LabelSets,
+        predicted,
+        length,
+        weights,
+        this.table('byLabel'),
+        this.table('byRow'),
+      );
+      if (scores) {
+        this.vectors.labelRanks ??= new Float64Array(3);
+        addLabelRanks(this.vectors.labelRanks, rows.truth as Uint8Array, scores, length, weights);
+      }
+    } else {
+      this.vectors.probabilities ??= emptyProbabilitySums(options);
+      addProbabilities(
+        engine,
+        this.vectors.probabilities,
+        rows,
+        form.kind !== 'confidence' && !!options.logits,
+        options,
+      );
+    }
+    if (options.binned && form.width > 0) {
+      eachColumn(rows, form.kind === 'matrix' && !!options.logits, (column, scores, truth) =>
+        addToBins(engine, this.table('bins'), column, scores, truth, weights, splitThreshold(options, column)),
+      );
+    }
+    return this;
+  }
+
+  /** `labelIds` gives this tally's id for each of the other's labels. */
+  absorb({ tables, vectors }: SumsState, labelIds?: readonly number[]): this {
+    for (const [name, cells] of Object.entries(tables) as [TableName, Cells][]) {
+      this.table(name)
+        .absorb(cells, name === 'byLabel' ? { a: labelIds } : {})
+        .tidy();
+    }
+    for (const [name, vector] of Object.entries(vectors) as [VectorName, Float64Array][]) {
+      const sums = this.vectors[name] ?? new Float64Array(vector.length);
+      for (let at = 0; at < vector.length; at++) sums[at] += vector[at];
+      this.vectors[name] = sums;
+    }
+    return this;
+  }
+
+  state(): SumsState {
+    const tables = Object.fromEntries(Object.entries(this.tables).map(([name, table]) => [name, table.sorted()]));
+    return { tables, vectors: this.vectors };
+  }
+}

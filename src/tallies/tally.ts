@@ -1,0 +1,196 @@
+import { type Batch, type Columns, readBatch } from '../columns/batch.js';
+import { LabelDictionary } from '../columns/dictionary.js';
+import { GroupDictionary, type GroupValue } from '../columns/groups.js';
+import type { LabelKey } from '../columns/label.js';
+import type { Options } from '../columns/options.js';
+import type { Engine } from '../engine/engine.js';
+import { selectEngine } from '../engine/select.js';
+import { type Cells, CellTable } from './cells.js';
+import { countLabels, type LabelSink, type Reader } from './count-labels.js';
+import { checkSameForm, type Form, formOf } from './form.js';
+import { readMultilabel, readScored, type ScoreFacts } from './read-rows.js';
+import { copyRows, eachGroup, RowStore, type Rows } from './rows.js';
+import { Sums, type SumsState } from './sums.js';
+
+/** A tally as plain data, for merging, saving, and posting between threads. Ids in it are its own. */
+export interface TallyState {
+  form?: Form;
+  labels: LabelKey[];
+  isBoolean: boolean;
+  isDeclared: boolean;
+  groups: GroupValue[][];
+  cells: Cells;
+  skipped: Cells;
+  scoreFacts: ScoreFacts;
+  sums: (SumsState | null)[];
+  rows: Rows[];
+}
+
+/** Everything that is kept of the rows seen so far. A batch that is refused leaves no trace. */
+export class Tally implements Reader {
+  readonly engine: Engine;
+  readonly labels: LabelDictionary;
+  form: Form | undefined;
+  groups = new GroupDictionary([]);
+  /** (truth, predicted, group). Truth stands in for predictions that wait on a threshold; multilabel rows count as (0, 0). */
+  readonly cells = new CellTable();
+  /** (0, 0, group) */
+  readonly skipped = new CellTable();
+  scoreFacts: ScoreFacts = { least: Infinity, greatest: -Infinity, isFloat32: true, pairsSumToOne: true };
+  /** Rows with scores are either kept whole, for exact ranking, or summed by group as they come. */
+  readonly store = new RowStore();
+  readonly sums: (Sums | undefined)[] = [];
+
+  constructor(readonly options: Options) {
+    this.engine = selectEngine(options.engine);
+    this.labels = new LabelDictionary(options);
+  }
+
+  get keepsRows(): boolean {
+    return !!this.form?.width && !this.options.binned;
+  }
+
+  /** With `borrow`, the caller's arrays are kept without a copy, and must not change while this tally is in use. */
+  add(columns: Columns, borrow = false): void {
+    this.addBatch(readBatch(columns, this.options), borrow);
+  }
+
+  addBatch(batch: Batch, borrow: boolean): void {
+    if (batch.rows === 0) return;
+    this.atomically((sink) => {
+      const form = this.adopt(formOf(batch, this.options));
+      const ordered =
+        form.groups.length < 2
+          ? batch
+          : { ...batch, groups: form.groups.map((name) => batch.groups[batch.groupNames.indexOf(name)]) };
+      if (form.kind === 'labels') return countLabels(this, ordered, sink);
+      this.checkRoom(batch.rows);
+      const { rows, facts } =
+        form.kind === 'multilabel' ? readMultilabel(this, ordered, sink) : readScored(this, ordered, form, sink);
+      if (!rows) return;
+      if (this.keepsRows) this.store.add(borrow ? rows : copyRows(rows));
+      else
+        eachGroup(rows, this.groups.size, (group, part) =>
+          this.sumsOf(group).add({ engine: this.engine, form, options: this.options }, part),
+        );
+      if (facts) this.learn(facts);
+    });
+  }
+
+  state(): TallyState {
+    return {
+      form: this.form,
+      labels: this.labels.keys,
+      isBoolean: this.labels.isBoolean,
+      isDeclared: this.labels.isDeclared,
+      groups: Array.from({ length: this.groups.size }, (_, group) => this.groups.valuesOf(group)),
+      cells: this.cells.sorted(),
+      skipped: this.skipped.sorted(),
+      scoreFacts: this.scoreFacts,
+      sums: Array.from(this.sums, (sums) => sums?.state() ?? null),
+      rows: [...this.store.parts],
+    };
+  }
+
+  /** Adds the rows of another tally, made with the same options. Its kept rows are shared, and never changed. */
+  absorb(state: TallyState): void {
+    const { form: other } = state;
+    if (!other) return;
+    this.atomically(() => {
+      const form = this.adopt(other);
+      this.checkRoom(state.rows.reduce((length, rows) => length + rows.length, 0));
+      const labelIds = this.labels.absorb(state.labels, state.isDeclared);
+      const groupIds = state.groups.map((values) =>
+        this.groups.idOf(form.groups.map((name) => values[other.groups.indexOf(name)])),
+      );
+      const ids = form.kind === 'multilabel' ? undefined : labelIds;
+
+      this.labels.isBoolean ||= state.isBoolean;
+      this.cells.absorb(state.cells, { a: ids, b: ids, c: groupIds });
+      this.skipped.absorb(state.skipped, { c: groupIds });
+      for (const [group, sums] of state.sums.entries()) if (sums) this.sumsOf(groupIds[group]).absorb(sums, labelIds);
+      for (const rows of state.rows) this.store.add({ ...rows, groups: rows.groups?.map((group) => groupIds[group]) });
+      this.learn(state.scoreFacts);
+    });
+  }
+
+  /** Runs a change, and undoes it if it throws. Only what cannot fail may touch `store`, `sums` and `scoreFacts`. */
+  private atomically(change: (sink: LabelSink) => void): void {
+    const { cells, skipped, form, groups } = this;
+    const [undoLabels, undoGroups] = [this.labels.checkpoint(), groups.checkpoint()];
+    const sink = new TableSink(cells, skipped);
+    try {
+      change(sink);
+    } catch (error) {
+      sink.undo();
+      undoLabels();
+      undoGroups();
+      [this.form, this.groups] = [form, groups];
+      throw error;
+    }
+    cells.tidy();
+    skipped.tidy();
+  }
+
+  private adopt(form: Form): Form {
+    if (this.form) checkSameForm(this.form, form);
+    else [this.form, this.groups] = [form, new GroupDictionary(form.groups)];
+    return this.form;
+  }
+
+  private checkRoom(rows: number): void {
+    if (!this.form || !this.keepsRows) return;
+    const { kind, width, weighted } = this.form;
+    this.store.checkRoom(
+      rows,
+      kind === 'binary' ? 1 : width,
+      kind === 'multilabel' ? width : 1,
+      weighted || kind === 'matrix',
+    );
+  }
+
+  private sumsOf(group: number): Sums {
+    this.sums[group] ??= new Sums();
+    return this.sums[group];
+  }
+
+  private learn(facts: ScoreFacts): void {
+    const known = this.scoreFacts;
+    this.scoreFacts = {
+      least: Math.min(known.least, facts.least),
+      greatest: Math.max(known.greatest, facts.greatest),
+      isFloat32: known.isFloat32 && facts.isFloat32,
+      pairsSumToOne: known.pairsSumToOne && facts.pairsSumToOne,
+    };
+  }
+}
+
+class TableSink implements LabelSink {
+  private readonly cellCount: number;
+  private readonly skippedCount: number;
+
+  constructor(
+    private readonly cells: CellTable,
+    private readonly skipped: CellTable,
+  ) {
+    this.cellCount = cells.length;
+    this.skippedCount = skipped.length;
+  }
+
+  add(truth: number, predicted: number, group: number, rows: number, weight: number, square: number): void {
+    this.cells.add(truth, predicted, group, rows, weight, square);
+  }
+
+  skip(group: number, rows: number): void {
+    this.skipped.add(0, 0, group, rows, rows, rows);
+  }
+
+  get hasSkipped(): boolean {
+    return this.skipped.length > this.skippedCount;
+  }
+
+  undo(): void {
+    this.cells.length = this.cellCount;
+    this.skipped.length = this.skippedCount;
+  }
+}
