@@ -1,0 +1,57 @@
+import { CLIP } from '../engine/engine.js';
+import { FIRST_BIN, LOG_LOSS, SQUARED_ERROR, WEIGHT } from '../tallies/probabilities.js';
+
+/** Rows whose probability lies in (lower, upper]. */
+export interface ReliabilityBin {
+  lower: number;
+  upper: number;
+  /** Their number, or their weight. */
+  count: number;
+  /** Their mean probability. */
+  confidence: number;
+  /** The share of them that came true. */
+  observed: number;
+}
+
+/** The bins that hold rows. */
+export function reliability(sums: Float64Array): ReliabilityBin[] {
+  const count = (sums.length - FIRST_BIN) / 3;
+  const bins: ReliabilityBin[] = [];
+  for (let bin = 0, at = FIRST_BIN; bin < count; bin++, at += 3) {
+    if (sums[at] === 0) continue;
+    bins.push({
+      lower: bin / count,
+      upper: (bin + 1) / count,
+      count: sums[at],
+      confidence: sums[at + 1] / sums[at],
+      observed: sums[at + 2] / sums[at],
+    });
+  }
+  return bins;
+}
+
+const gap = ({ confidence, observed }: ReliabilityBin): number => Math.abs(confidence - observed);
+
+export const ece = (sums: Float64Array): number =>
+  reliability(sums).reduce((sum, bin) => sum + bin.count * gap(bin), 0) / sums[WEIGHT];
+
+export const maxCalibrationError = (sums: Float64Array): number => Math.max(...reliability(sums).map(gap));
+
+export const logLoss = (sums: Float64Array): number => sums[LOG_LOSS] / sums[WEIGHT];
+
+/** Of the positive class for a binary task; summed over classes otherwise. */
+export const brierScore = (sums: Float64Array): number => sums[SQUARED_ERROR] / sums[WEIGHT];
+
+// D² is 1 - loss / the loss of always predicting the classes' shares. It is NaN where truth has one class.
+
+export function d2LogLoss(sums: Float64Array, shares: readonly number[]): number {
+  if (shares.filter((share) => share > 0).length < 2) return Number.NaN;
+  return 1 - logLoss(sums) / shares.reduce((entropy, share) => entropy - share * Math.log(Math.max(share, CLIP)), 0);
+}
+
+export function d2Brier(sums: Float64Array, shares: readonly number[], isBinary: boolean): number {
+  if (shares.filter((share) => share > 0).length < 2) return Number.NaN;
+  return (
+    1 - brierScore(sums) / (shares.reduce((impurity, share) => impurity + share * (1 - share), 0) / (isBinary ? 2 : 1))
+  );
+}

@@ -1,0 +1,143 @@
+import { AciertoError, showCount } from '../errors.js';
+import { allMetrics, shown } from '../metrics/catalogue.js';
+import * as rates from '../metrics/rates.js';
+import type { Cells } from '../tallies/cells.js';
+import { liesInUnitRange } from '../tallies/read-rows.js';
+import { type GroupPart, mergeSums, type Summary } from '../tallies/summary.js';
+import { gapsBetween } from './gaps.js';
+import {
+  areProbabilities,
+  type Frame,
+  frameOf,
+  hasLabels,
+  type Measured,
+  measure,
+  rankPart,
+  sumsOf,
+} from './measure.js';
+import { notesOn, whyNotProbabilities } from './notes.js';
+import type { ClassRow, Confusion, Report } from './types.js';
+
+const MAX_MATRIX_CLASSES = 256;
+const MAX_CONFUSIONS = 20;
+/** Every group lists every class. Past these totals, group reports are refused, or given without their matrices. */
+const MAX_GROUP_CLASSES = 5_000_000;
+const MAX_GROUP_CELLS = 20_000_000;
+
+export function buildReport(summary: Summary): Report {
+  const frame = frameOf(summary);
+  const classCount = frame.classes.keys.length;
+  const parts = summary.form.groups.length > 0 ? summary.groups() : [];
+  if (parts.length * classCount > MAX_GROUP_CLASSES) {
+    const size = `${showCount(parts.length)} groups of ${showCount(classCount)} classes`;
+    throw new AciertoError(
+      'limit-exceeded',
+      `${size} pass the limit of ${showCount(MAX_GROUP_CLASSES)} for groups × classes. Use fewer groups.`,
+    );
+  }
+
+  const rankings = rankPart(frame, summary.whole);
+  const groupSums = parts.map((part) => sumsOf(frame, part));
+  const sums = parts[0]?.rows ? mergeSums(groupSums) : sumsOf(frame, summary.whole);
+  const probabilities = areProbabilities(summary, sums);
+  const measured = measure(frame, summary.whole, rankings, sums, probabilities);
+  const report = describe(frame, measured, classCount <= MAX_MATRIX_CLASSES);
+
+  if (parts.length > 0) {
+    const withMatrices = !!report.matrix && parts.length * classCount ** 2 <= MAX_GROUP_CELLS;
+    report.groups = parts.map((part, index) => {
+      const own = measure(frame, part, rankPart(frame, part), groupSums[index], probabilities);
+      const group = Object.assign(describe(frame, own, withMatrices), { group: groupOf(summary, part) });
+      group.notes.unshift(...notesOn(group, own, frame));
+      return group;
+    });
+    report.gaps = gapsBetween(report.groups);
+  }
+  report.notes.unshift(...notesOn(report, measured, frame));
+  if (!probabilities) report.notes.unshift({ code: 'not-probabilities', message: notProbabilities(frame) });
+  return report;
+}
+
+const groupOf = ({ form }: Summary, { values }: GroupPart) =>
+  Object.fromEntries(form.groups.map((name, index) => [name, values[index]]));
+
+function notProbabilities(frame: Frame): string {
+  const { scoreFacts } = frame.summary;
+  const why = whyNotProbabilities(scoreFacts.least, scoreFacts.greatest, liesInUnitRange(scoreFacts));
+  return hasLabels(frame, false)
+    ? `${why} Metrics of probabilities are left out. If the scores are logits, set \`logits\`.`
+    : `${why} Only ranking metrics are given. If the scores are logits, set \`logits\`; otherwise a \`threshold\` gives precision and recall.`;
+}
+
+/** A part's report, apart from its notes and groups. */
+function describe(frame: Frame, measured: Measured, withMatrix: boolean): Report {
+  const { part, evidence, curves, bounds } = measured;
+  const { labels } = frame.classes;
+  const task = frame.summary.form.kind === 'multilabel' ? 'multilabel' : labels.length > 2 ? 'multiclass' : 'binary';
+  const report = { task, samples: part.samples, skipped: part.skipped, labels } as Report;
+  if (frame.positive >= 0) report.positive = labels[frame.positive];
+  if (frame.threshold !== undefined && evidence.counts) report.threshold = frame.threshold;
+  if (evidence.matrix) {
+    if (withMatrix) report.matrix = denseMatrix(evidence.matrix.cells, labels.length);
+    report.confusions = commonestMistakes(evidence.matrix.cells, frame);
+  }
+  report.classes = classRows(frame, measured);
+
+  report.metrics = {};
+  for (const metric of allMetrics().values()) {
+    const value = metric.of(evidence);
+    if (value === undefined) continue;
+    report.metrics[metric.name] = shown(metric, value, evidence.options);
+    if (Number.isNaN(value)) report.undefinedMetrics = [...(report.undefinedMetrics ?? []), metric.name];
+  }
+  if (bounds) report.bounds = bounds;
+  if (curves) report.curves = curves;
+  report.notes = [];
+  return report;
+}
+
+type Weights = Pick<Cells, 'a' | 'b' | 'weight'>;
+
+export function denseMatrix({ a, b, weight }: Weights, size: number): number[][] {
+  const matrix: number[][] = [];
+  for (let row = 0; row < size; row++) matrix.push(new Array<number>(size).fill(0));
+  for (let at = 0; at < weight.length; at++) matrix[a[at]][b[at]] += weight[at];
+  return matrix;
+}
+
+/** Equal counts stay in class order. */
+function commonestMistakes({ a, b, weight }: Weights, { classes }: Frame): Confusion[] {
+  const top: number[] = [];
+  let toBeat = 0;
+  for (let at = 0; at < weight.length; at++) {
+    if (weight[at] <= toBeat || a[at] === b[at]) continue;
+    top.splice(top.findLastIndex((other) => weight[other] >= weight[at]) + 1, 0, at);
+    if (top.length > MAX_CONFUSIONS) top.pop();
+    if (top.length === MAX_CONFUSIONS) toBeat = weight[top[MAX_CONFUSIONS - 1]];
+  }
+  return top.map((at) => ({ truth: classes.labels[a[at]], predicted: classes.labels[b[at]], count: weight[at] }));
+}
+
+const UNCOUNTED = { tp: Number.NaN, fp: Number.NaN, fn: Number.NaN, tn: Number.NaN };
+
+function classRows({ classes, scored }: Frame, { evidence, supports }: Measured): ClassRow[] {
+  const zeroDivision = evidence.counts ? evidence.options.zeroDivision : Number.NaN;
+  return classes.labels.map((label, index) => {
+    const outcomes = evidence.counts?.classes[index] ?? UNCOUNTED;
+    const row: ClassRow = {
+      label,
+      support: supports[index],
+      tp: outcomes.tp,
+      fp: outcomes.fp,
+      fn: outcomes.fn,
+      tn: outcomes.tn,
+      precision: rates.filled(rates.precision(outcomes), zeroDivision),
+      recall: rates.filled(rates.recall(outcomes), zeroDivision),
+      specificity: rates.filled(rates.specificity(outcomes), zeroDivision),
+      f1: rates.filled(rates.f1(outcomes), zeroDivision),
+    };
+    const areas = index === scored ? evidence.areas : evidence.perClass?.[index].areas;
+    if (areas) [row.rocAuc, row.averagePrecision] = [areas.rocAuc, areas.averagePrecision];
+    return row;
+  });
+}

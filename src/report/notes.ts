@@ -1,0 +1,162 @@
+// Plain sentences on what the numbers mean, given only when it matters.
+
+import { show, showList } from '../errors.js';
+import { occurs } from '../metrics/averages.js';
+import { plural, showAmount, showMetric, showPercent } from './format.js';
+import type { Frame, Measured } from './measure.js';
+import type { Note, Report } from './types.js';
+
+/** Below this many rows, a rate's 95% interval is wider than about ±0.18. */
+export const SMALL_GROUP = 30;
+
+type Rule = (report: Report, measured: Measured, frame: Frame) => string | false | undefined;
+
+/** A likelihood ratio over 0 has no value, but a model with no false positives needs no warning about it. */
+const isRatioOverZero = (name: string): boolean => name.endsWith('LikelihoodRatio');
+
+const undefinedValues: Rule = (report, { evidence }, { positive }) => {
+  const names = report.undefinedMetrics?.filter((name) => !isRatioOverZero(name)) ?? [];
+  const rows = report.classes.filter((row) => occurs(row));
+  const labelsWhere = (holds: (row: Report['classes'][number]) => boolean) =>
+    rows.filter(holds).map((row) => row.label);
+  const [unpredicted, untrue] = [
+    labelsWhere(({ tp, fp }) => tp + fp === 0),
+    labelsWhere(({ tp, fn }) => tp + fn === 0),
+  ];
+  const absent = report.classes.length - rows.length;
+  const unranked = evidence.perClass
+    ? report.classes.filter((row) => Number.isNaN(row.rocAuc)).map((row) => row.label)
+    : [];
+  const { zeroDivision = 0 } = evidence.options;
+  const stand = Number.isNaN(zeroDivision) ? 'is left out of averages' : `is shown as ${zeroDivision}`;
+  const emptyRows = evidence.byRow?.a.some(
+    (tp, at) => tp + (evidence.byRow?.b[at] ?? 0) === 0 || tp + (evidence.byRow?.c[at] ?? 0) === 0,
+  );
+  const sentences = [
+    unpredicted.length > 0 &&
+      `The model never predicts ${showList(unpredicted, 5)}, so precision there is 0/0 and ${stand}.`,
+    untrue.length > 0 && `No row's truth is ${showList(untrue, 5)}, so recall there is 0/0 and ${stand}.`,
+    absent > 0 &&
+      evidence.counts &&
+      (positive < 0 || report.classes.length > 2) &&
+      `${plural(absent, 'class', 'classes')} without rows ${absent === 1 ? 'has' : 'have'} no rates, and no part in averages.`,
+    unranked.length > 0 && `AUC needs rows on both sides, so it has no value for ${showList(unranked, 5)}.`,
+    emptyRows && `Some rows have no true or no predicted label; their own 0/0 rate ${stand}.`,
+    names.length > 0 && `These metrics are 0/0 and say nothing of the model: ${names.join(', ')}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+};
+
+const imbalanced: Rule = (report, { supports }) => {
+  if (report.task === 'multilabel') return undefined;
+  let [most, least, classes, total] = [0, -1, 0, 0];
+  for (const [index, support] of supports.entries()) {
+    if (support > supports[most]) most = index;
+    if (support > 0 && (least < 0 || support < supports[least])) least = index;
+    classes += +(support > 0);
+    total += support;
+  }
+  // The second test keeps chance differences among many small classes from counting.
+  const isSkewed =
+    supports[most] >= 9 * supports[least] && (classes === 2 || supports[most] >= Math.min(0.4, 4 / classes) * total);
+  const share = (index: number): string => `${show(report.labels[index])} is ${showPercent(supports[index] / total)}`;
+  return (
+    isSkewed &&
+    `The classes are imbalanced: ${share(most)} of the truth and ${share(least)}. Accuracy hides the rare ones; read precision and recall by class.`
+  );
+};
+
+const noBetterThanMajority: Rule = ({ metrics, labels }, { supports }) => {
+  const { accuracy, majorityAccuracy } = metrics;
+  if (!(accuracy <= majorityAccuracy + 1e-12 && accuracy < 1)) return undefined;
+  const majority = labels[supports.reduce((most, support, index) => (support > supports[most] ? index : most), 0)];
+  return `The model's accuracy, ${showMetric(accuracy)}, is no better than always answering the majority class, ${show(majority)}, which gives ${showMetric(majorityAccuracy)}.`;
+};
+
+/** One kind of mistake is at least three times the other, and at least 10 rows more. */
+function outweighs(more: number, fewer: number, report: Report, { evidence }: Measured): boolean {
+  const rowsPerWeight = Math.max(1, report.samples / (evidence.counts?.total ?? 1));
+  return more >= 3 * fewer && (more - fewer) * rowsPerWeight >= 10;
+}
+
+const leansNegative: Rule = (report, measured) => {
+  const { fp = 0, fn = 0 } = measured.evidence.outcomes ?? {};
+  const mistakes = `it misses ${showAmount(fn)} positives (false negatives) and wrongly flags ${showAmount(fp)} negatives (false positives)`;
+  return (
+    outweighs(fn, fp, report, measured) &&
+    `The model leans negative: ${mistakes}. Recall is its weak side; a lower threshold would raise it.`
+  );
+};
+
+const leansPositive: Rule = (report, measured) => {
+  const { fp = 0, fn = 0 } = measured.evidence.outcomes ?? {};
+  const mistakes = `it wrongly flags ${showAmount(fp)} negatives (false positives) and misses ${showAmount(fn)} positives (false negatives)`;
+  return (
+    outweighs(fp, fn, report, measured) &&
+    `The model leans positive: ${mistakes}. Precision is its weak side; a higher threshold would raise it.`
+  );
+};
+
+const skippedRows: Rule = ({ skipped }) =>
+  skipped > 0 &&
+  `${plural(skipped, 'row')} with an ignored or missing value ${skipped === 1 ? 'was' : 'were'} left out.`;
+
+const smallGroup: Rule = ({ samples }) =>
+  samples < SMALL_GROUP && `This group has ${plural(samples, 'row')}, too few for its metrics to be trusted.`;
+
+const smallGroups: Rule = ({ groups = [] }) => {
+  const small = groups.filter(({ samples }) => samples < SMALL_GROUP).length;
+  return (
+    small > 0 &&
+    `${showAmount(small)} of ${plural(groups.length, 'group')} ${small === 1 ? 'has' : 'have'} fewer than ${SMALL_GROUP} rows. Their metrics, and the gaps that they set, may be chance.`
+  );
+};
+
+const tunedOnSameRows: Rule = (_report, _measured, { summary }) =>
+  summary.isTuned &&
+  'The threshold was chosen on the rows that it is judged on, so its metrics are optimistic. Confirm it on other rows.';
+
+const thresholdUnused: Rule = (_report, _measured, { summary }) => {
+  if (summary.options.threshold === undefined || summary.usesThreshold) return undefined;
+  return `\`threshold\` had no effect: labels come from ${summary.form.predicted ? '`predicted`' : "each row's highest score"}.`;
+};
+
+const secondColumn: Rule = ({ labels }, _measured, { positive, scored }) =>
+  scored >= 0 &&
+  positive < 0 &&
+  `No class is positive by convention, so the scores are read for the second, ${show(labels[scored])}. Choose with \`positive\`.`;
+
+const SHARED: [string, Rule][] = [
+  ['undefined', undefinedValues],
+  ['imbalanced', imbalanced],
+  ['no-better-than-majority', noBetterThanMajority],
+  ['leans-negative', leansNegative],
+  ['leans-positive', leansPositive],
+  ['skipped-rows', skippedRows],
+];
+const OF_GROUP: [string, Rule][] = [['small-group', smallGroup]];
+const OF_WHOLE: [string, Rule][] = [
+  ['tuned-on-same-rows', tunedOnSameRows],
+  ['threshold-unused', thresholdUnused],
+  ['second-column', secondColumn],
+  ['small-group', smallGroups],
+];
+
+export function notesOn(report: Report, measured: Measured, frame: Frame): Note[] {
+  const notes: Note[] = [];
+  for (const rules of [SHARED, measured.part === frame.summary.whole ? OF_WHOLE : OF_GROUP]) {
+    for (const [code, rule] of rules) {
+      const message = rule(report, measured, frame);
+      if (message) notes.push({ code, message });
+    }
+  }
+  return notes;
+}
+
+/** Why scores are not probabilities. */
+export function whyNotProbabilities(least: number, greatest: number, inRange: boolean): string {
+  const fault = inRange
+    ? 'some rows do not sum to 1'
+    : `they run from ${Number(least.toPrecision(4))} to ${Number(greatest.toPrecision(4))}`;
+  return `The scores are not probabilities: ${fault}.`;
+}

@@ -1,0 +1,162 @@
+import type { Label } from '../columns/label.js';
+import { checkGoal, checkOptions, type Goal, type Options, rule, wholeNumber } from '../columns/options.js';
+import { AciertoError, show } from '../errors.js';
+import { type Areas, areasOf, partialRocAuc } from '../metrics/areas.js';
+import { coverageOf } from '../metrics/averages.js';
+import * as curves from '../metrics/curves.js';
+import { fullTable, type ThresholdTable, thinnedTable } from '../metrics/threshold-table.js';
+import { tune } from '../metrics/tuning.js';
+import type { Classes } from '../tallies/classes.js';
+import type { Ranked } from '../tallies/ranked.js';
+import { liesInUnitRange } from '../tallies/read-rows.js';
+import { fixOptions } from '../tallies/state.js';
+import { againstRest, cellsAt } from '../tallies/two-classes.js';
+import type { Input, WeightedOptions } from './bare-columns.js';
+import { ConfusionMatrix } from './confusion-matrix.js';
+import { summarise } from './score-functions.js';
+
+export interface CurveOptions {
+  /** Thin to at most this many thresholds, keeping the curve's shape. All of them by default. */
+  maxPoints?: number;
+}
+
+export interface BestThreshold {
+  threshold: number;
+  /** The goal's metric there, or the total cost. */
+  value: number;
+  matrix: ConfusionMatrix;
+}
+
+/** One class's scores, sorted once and asked many times. It keeps its own copy of them. */
+export class Ranking {
+  /** The class that the scores are for. */
+  readonly positive: Label;
+  readonly #ranked: Ranked;
+  readonly #classes: Classes;
+  readonly #scored: number;
+  readonly #options: Options;
+  #areas: Areas | undefined;
+
+  /** @internal Use `ranking`. */
+  constructor(ranked: Ranked, classes: Classes, scored: number, options: Options) {
+    this.#ranked = ranked;
+    this.#classes = classes.keys.length === 2 ? classes : againstRest(classes, scored);
+    this.#scored = classes.keys.length === 2 ? scored : 1;
+    this.positive = classes.labels[scored];
+    this.#options = {
+      ...options,
+      positive: this.positive,
+      labels: classes.keys.length === 2 ? options.labels : undefined,
+    };
+  }
+
+  /** With `maxFpr`, the area up to that false positive rate, standardised so that chance is 0.5. */
+  rocAuc(options: { maxFpr?: number } = {}): number {
+    const isRate = (value: unknown): boolean => typeof value === 'number' && value > 0 && value <= 1;
+    const { maxFpr = 1 } = checkOptions(options, { maxFpr: rule(isRate, 'above 0 and at most 1') });
+    return maxFpr < 1 ? partialRocAuc(this.#ranked, maxFpr) : this.#swept().rocAuc;
+  }
+
+  averagePrecision(): number {
+    return this.#swept().averagePrecision;
+  }
+
+  ks(): number {
+    return this.#swept().ks;
+  }
+
+  equalErrorRate(): number {
+    return this.#swept().equalErrorRate;
+  }
+
+  /** A row for each distinct score, highest first. In full it takes 40 bytes a row. */
+  table(options: CurveOptions = {}): ThresholdTable {
+    const { maxPoints } = checkOptions(options, { maxPoints: wholeNumber(2, 2 ** 31) });
+    return maxPoints === undefined ? fullTable(this.#ranked) : thinnedTable(this.#ranked, maxPoints);
+  }
+
+  /** Starts at (0, 0), with the threshold Infinity. */
+  roc(options?: CurveOptions): curves.Curve<'fpr' | 'tpr'> {
+    return curves.rocCurve(this.#leavingRoom(options));
+  }
+
+  precisionRecall(options?: CurveOptions): curves.Curve<'precision' | 'recall'> {
+    return curves.precisionRecallCurve(this.table(options));
+  }
+
+  det(options?: CurveOptions): curves.Curve<'fpr' | 'fnr'> {
+    return curves.detCurve(this.#leavingRoom(options));
+  }
+
+  gain(options?: CurveOptions): curves.Curve<'selectionRate' | 'recall'> {
+    return curves.gainCurve(this.#leavingRoom(options));
+  }
+
+  lift(options?: CurveOptions): curves.Curve<'selectionRate' | 'lift'> {
+    return curves.liftCurve(this.table(options));
+  }
+
+  /** Reads each threshold as a probability, so the scores must be probabilities or declared logits. */
+  netBenefit(options?: CurveOptions): curves.Curve<'netBenefit' | 'flagAll'> {
+    const { scores } = this.#ranked;
+    if (!this.#options.logits && !liesInUnitRange({ least: scores[scores.length - 1], greatest: scores[0] })) {
+      throw new AciertoError(
+        'not-probabilities',
+        'Net benefit needs probabilities, and these scores lie outside 0 to 1. If they are logits, set `logits`.',
+      );
+    }
+    return curves.netBenefitCurve(this.table(options), !!this.#options.logits);
+  }
+
+  /** The confusion matrix when rows with `score >= threshold` are flagged. */
+  at(threshold: number): ConfusionMatrix {
+    if (typeof threshold !== 'number' || Number.isNaN(threshold)) {
+      throw new AciertoError(
+        'invalid-option',
+        `The threshold is ${show(threshold)}, but must be a number in the scores' own units.`,
+      );
+    }
+    return new ConfusionMatrix(this.#classes, cellsAt(this.#ranked, threshold, this.#scored, false), this.#options);
+  }
+
+  /** The observed score, or Infinity, that best serves a goal. Among equally good ones, the highest. */
+  bestThreshold(goal: Goal): BestThreshold {
+    const covered = coverageOf(this.#classes, this.#options);
+    const best = tune(
+      this.#ranked,
+      checkGoal(goal),
+      this.#options,
+      covered && [covered[1 - this.#scored], covered[this.#scored]],
+    );
+    return { ...best, matrix: this.at(best.threshold) };
+  }
+
+  #swept(): Areas {
+    this.#areas ??= areasOf(this.#ranked);
+    return this.#areas;
+  }
+
+  /** For a curve that adds a point of its own. */
+  #leavingRoom(options: CurveOptions = {}): ThresholdTable {
+    const { maxPoints } = options;
+    return this.table(
+      typeof maxPoints === 'number' && maxPoints > 2 ? { ...options, maxPoints: maxPoints - 1 } : options,
+    );
+  }
+}
+
+/** Sorts one class's scores: a single column, two columns, or with `positive` one column of a wider matrix. */
+export function ranking(truth: Input, scores: Input, options: WeightedOptions = {}): Ranking {
+  const summary = summarise(truth, scores, options);
+  const { form, whole } = summary;
+  if (form.kind !== 'binary' && options.positive === undefined)
+    throw summary.classes.positiveNeeded('Ranking a matrix', false);
+  const scored = form.kind === 'binary' ? summary.scoredClass() : summary.classes.positive(options.positive);
+  const { weights: _weights, multilabel: _multilabel, labelLists: _labelLists, ...kept } = options;
+  let own: Ranked | undefined;
+  summary.eachRanking(whole, false, (column, ranked) => {
+    if (form.kind === 'binary' || column === scored) own = ranked.copy();
+  });
+  const classes = form.kind === 'multilabel' ? againstRest(summary.classes, scored) : summary.classes;
+  return new Ranking(own as Ranked, classes, form.kind === 'multilabel' ? 1 : scored, fixOptions(kept));
+}

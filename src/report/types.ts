@@ -1,0 +1,79 @@
+import type { GroupValue } from '../columns/groups.js';
+import type { Label } from '../columns/label.js';
+import type { Bounds } from '../metrics/areas.js';
+import type { ReliabilityBin } from '../metrics/calibration.js';
+import type { ThresholdTable } from '../metrics/threshold-table.js';
+
+/** One class against the rest. Where scores give no labels (see the note `not-probabilities`), counts and rates are NaN. */
+export interface ClassRow {
+  label: Label;
+  support: number;
+  tp: number;
+  fp: number;
+  fn: number;
+  tn: number;
+  precision: number;
+  recall: number;
+  specificity: number;
+  f1: number;
+  rocAuc?: number;
+  averagePrecision?: number;
+}
+
+export interface Confusion {
+  truth: Label;
+  predicted: Label;
+  count: number;
+}
+
+export interface Note {
+  code: string;
+  message: string;
+}
+
+/** Thinned, for plots. Areas come from all rows. */
+export interface Curves {
+  /** The scored class's threshold table, or each class's if there are at most 20. */
+  rankings: (ThresholdTable<number[]> & { label: Label })[];
+  reliability?: ReliabilityBin[];
+}
+
+export type Group = Record<string, GroupValue>;
+
+export interface Gap {
+  difference: number;
+  lowest: Group;
+  highest: Group;
+}
+
+/** Plain data: it survives `structuredClone`. */
+export interface Report {
+  task: 'binary' | 'multiclass' | 'multilabel';
+  /** Rows evaluated. */
+  samples: number;
+  /** Rows left out by `ignore` or `missing: 'skip'`. */
+  skipped: number;
+  labels: Label[];
+  positive?: Label;
+  threshold?: number | number[];
+  /** Rows are truth and columns are predictions. Up to 256 classes. */
+  matrix?: number[][];
+  /** The 20 commonest mistakes. */
+  confusions?: Confusion[];
+  classes: ClassRow[];
+  /** A metric that does not apply is absent. */
+  metrics: Record<string, number>;
+  /** The metrics whose value stands in for a 0/0. Gates and gaps treat them as having none. */
+  undefinedMetrics?: string[];
+  intervals?: Record<string, [number, number]>;
+  /** With `binned`: the exact value lies within these. */
+  bounds?: Bounds;
+  curves?: Curves;
+  /** Sorted, each with the labels, positive class and threshold of the whole. */
+  groups?: GroupReport[];
+  /** Over the groups where the metric is defined. */
+  gaps?: Record<string, Gap>;
+  notes: Note[];
+}
+
+export type GroupReport = Report & { group: Group };
