@@ -1,0 +1,58 @@
+// One metric across groups, classes or models.
+
+import { findMetric } from '../metrics/catalogue.js';
+import { plural, showGroup, showLabel } from '../report/format.js';
+import { definedValue } from '../report/gaps.js';
+import { groupMetrics, weakestGroups } from '../report/sections.js';
+import type { Report } from '../report/types.js';
+import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
+import { type Dot, dotPlot } from './dot-plot.js';
+
+export interface MetricChartOptions extends ChartOptions {
+  /** A name from the report's `metrics`. */
+  metric?: string;
+}
+
+const MAX_DOTS = 12;
+
+function chosenMetric(options: MetricChartOptions, usual: string): string {
+  const { metric = usual } = checkChartOptions(options, { metric: textRule });
+  return findMetric(metric).name;
+}
+
+const dotOf = (name: string, report: Report, metric: string): Dot => ({
+  name,
+  value: definedValue(report, metric),
+  interval: report.intervals?.[metric],
+});
+
+const weakestOf = (count: number, noun: string, nouns?: string): string =>
+  count > MAX_DOTS ? `The ${MAX_DOTS} weakest of ${plural(count, noun, nouns)}` : 'Weakest first';
+
+export function groupChart(report: Report, options: MetricChartOptions = {}): string {
+  const [usual] = groupMetrics(report);
+  const metric = chosenMetric(options, usual);
+  if (!report.groups || !(metric in report.metrics))
+    throw cannotDraw('groupChart', `a report with \`groups\` and ${metric}`);
+  const dots = weakestGroups(report)
+    .slice(0, MAX_DOTS)
+    .map((group) => dotOf(showGroup(group.group), group, metric));
+  const title = `${metric} by ${Object.keys(report.groups[0].group).map(showLabel).join(' / ')}`;
+  const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
+  return dotPlot({ title, subtitle, axis: metric, dots, reference: definedValue(report, metric) }, options);
+}
+
+/** Each class's F1, or its AUC where scores gave no labels. */
+export function classChart({ classes, metrics }: Report, options: ChartOptions = {}): string {
+  const [metric, average] = 'macroF1' in metrics ? (['f1', 'macroF1'] as const) : (['rocAuc', 'macroRocAuc'] as const);
+  const all = classes
+    .filter((row) => row.support > 0 && Number.isFinite(row[metric]))
+    .map((row) => ({ name: showLabel(row.label), value: row[metric] as number }));
+  if (all.length === 0) throw cannotDraw('classChart', 'a class that occurs in truth, with an F1 or an AUC');
+  const dots = all.toSorted((a, b) => a.value - b.value).slice(0, MAX_DOTS);
+  const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the macro average`;
+  return dotPlot(
+    { title: `${metric} by class`, subtitle, axis: metric, dots, reference: metrics[average] },
+    checkChartOptions(options),
+  );
+}
