@@ -5,7 +5,8 @@ import { type Options, suggestion } from '../columns/options.js';
 import { AciertoError, show } from '../errors.js';
 import type { Cells } from '../tallies/cells.js';
 import type { ClassCounts, Outcomes } from '../tallies/class-counts.js';
-import { IN_TOP_K, WEIGHT } from '../tallies/probabilities.js';
+import { type Moments, momentsAt } from '../tallies/moments.js';
+import { IN_TOP_K, LOG_LOSS, SQUARE, SQUARED_ERROR, WEIGHT } from '../tallies/probabilities.js';
 import * as agreement from './agreement.js';
 import type { Areas } from './areas.js';
 import { averaged, averagedOverRows, type ClassAverage, type Coverage, meanOfDefined } from './averages.js';
@@ -29,9 +30,9 @@ export interface Evidence {
   /** A score for each class: its ranking against the rest, and its weight in truth. */
   perClass?: { areas: Areas; support: number }[];
   pairwiseRocAuc?: number;
-  /** Multilabel scores: all of them as one ranking, and the means of `addLabelRanks`. */
+  /** Multilabel scores: all of them as one ranking, and the moments of `addLabelRanks`. */
   pooled?: Areas;
-  labelRanks?: number[];
+  labelRanks?: Moments[];
   /** Sums as tallies/probabilities.ts lays them out: for the top k, for calibration, and for the losses. */
   topK?: Float64Array;
   calibration?: Float64Array;
@@ -55,6 +56,12 @@ export interface Metric extends MetricInfo {
   rate?(options: Options): rates.Rate | undefined;
   /** For an average over classes. */
   average?: ClassAverage;
+  /** What its interval is worked out from. A `biased` metric can have none, and a report says so. */
+  interval: 'counts' | 'topK' | 'mean' | AreaName | 'biased' | 'none';
+  /** Where it is a plain proportion: the weight of its denominator. */
+  trials?(evidence: Evidence): number | undefined;
+  /** Where it is the mean of a value that each row has. */
+  moments?(evidence: Evidence): Moments | undefined;
 }
 
 const UNIT = [0, 1] as const;
@@ -62,9 +69,26 @@ const SIGNED = [-1, 1] as const;
 const UNBOUNDED = [0, Infinity] as const;
 const UP_TO_ONE = [-Infinity, 1] as const;
 
-type Traits = Partial<Pick<Metric, 'better' | 'range' | 'fallback' | 'rate' | 'average'>>;
+type Traits = Partial<Omit<Metric, 'name' | 'needs' | 'meaning' | 'of'>>;
 const LOWER: Traits = { better: 'lower' };
 const FILLED: Traits = { fallback: 'zeroDivision' };
+const BIASED: Traits = { interval: 'biased' };
+const NO_INTERVAL: Traits = { interval: 'none' };
+
+/** A proportion of the rows with these outcomes. */
+const among = (...names: (keyof Outcomes)[]): Traits => ({
+  trials: ({ outcomes }) => outcomes && names.reduce((sum, name) => sum + outcomes[name], 0),
+});
+
+/** With one label a row and every class covered, these averages are the accuracy. */
+const EQUAL_TO_ACCURACY = ['microPrecision', 'microRecall', 'microF1', 'microFBeta', 'weightedRecall'];
+const rowsIfAllCovered: Metric['trials'] = ({ matrix, covered, counts }) =>
+  matrix && !covered ? counts?.total : undefined;
+
+const meanLoss = (place: number): Traits => ({
+  interval: 'mean',
+  moments: ({ losses }) => losses && momentsAt(losses.sums, place, losses.sums[WEIGHT], losses.sums[SQUARE]),
+});
 
 const define =
   (needs: Metric['needs']) =>
@@ -75,6 +99,7 @@ const define =
     range: UNIT,
     meaning,
     of,
+    interval: 'counts',
     ...traits,
   });
 
@@ -105,15 +130,21 @@ function labelMetrics(): Metric[] {
     ['weighted', "The mean of the classes' #, weighted by their support"],
   ];
   return [
-    metric('accuracy', 'The share of rows that are right; for multilabel, in every label', (evidence) =>
-      evidence.byRow ? averagedOverRows(rates.allRight, evidence.byRow, 0) : ofMatrix(agreement.accuracy)(evidence),
+    metric(
+      'accuracy',
+      'The share of rows that are right; for multilabel, in every label',
+      (evidence) =>
+        evidence.byRow ? averagedOverRows(rates.allRight, evidence.byRow, 0) : ofMatrix(agreement.accuracy)(evidence),
+      { trials: ({ counts }) => counts?.total },
     ),
-    metric('balancedAccuracy', 'The mean recall of the classes in truth', ofMatrix(agreement.balancedAccuracy)),
+    metric('balancedAccuracy', 'The mean recall of the classes in truth', ofMatrix(agreement.balancedAccuracy), {
+      average: 'macro',
+    }),
     metric(
       'majorityAccuracy',
       'The accuracy of always answering the commonest class',
       ofMatrix(agreement.majorityAccuracy),
-      { better: 'neither' },
+      { ...NO_INTERVAL, better: 'neither' },
     ),
     metric('mcc', 'Matthews correlation between truth and predictions', ofMatrix(agreement.mcc), {
       range: SIGNED,
@@ -128,7 +159,8 @@ function labelMetrics(): Metric[] {
           const rate = rateFor(options);
           return counts && rate && averaged(rate, counts, average, covered, options.zeroDivision);
         };
-        return metric(average + suffix, meaning.replace('#', noun), of, { ...FILLED, average });
+        const trials = EQUAL_TO_ACCURACY.includes(average + suffix) ? rowsIfAllCovered : undefined;
+        return metric(average + suffix, meaning.replace('#', noun), of, { ...FILLED, average, trials });
       }),
     ),
   ];
@@ -142,16 +174,26 @@ function positiveClassMetrics(): Metric[] {
     });
   const metric = (name: string, meaning: string, rate: rates.Rate, traits: Traits): Metric =>
     withOptions(name, meaning, () => rate, traits);
+  const shareOfAll: Traits = { better: 'neither', ...among('tp', 'fp', 'fn', 'tn') };
   return [
-    metric('precision', 'The share of flagged rows that are positive', rates.precision, FILLED),
-    metric('recall', 'The share of positive rows that are flagged', rates.recall, FILLED),
+    metric('precision', 'The share of flagged rows that are positive', rates.precision, {
+      ...FILLED,
+      ...among('tp', 'fp'),
+    }),
+    metric('recall', 'The share of positive rows that are flagged', rates.recall, { ...FILLED, ...among('tp', 'fn') }),
     metric('f1', 'The harmonic mean of precision and recall', rates.f1, FILLED),
     withOptions('fBeta', 'As F1, with recall beta times as important as precision', fBetaRate, FILLED),
-    metric('specificity', 'The share of negative rows that are not flagged', rates.specificity, FILLED),
-    metric('npv', 'The share of unflagged rows that are negative', rates.npv, FILLED),
-    metric('fpr', 'The share of negative rows that are flagged', rates.fpr, LOWER),
-    metric('fnr', 'The share of positive rows that are missed', rates.fnr, LOWER),
-    metric('jaccard', 'The overlap of flagged rows and positive rows', rates.jaccard, FILLED),
+    metric('specificity', 'The share of negative rows that are not flagged', rates.specificity, {
+      ...FILLED,
+      ...among('tn', 'fp'),
+    }),
+    metric('npv', 'The share of unflagged rows that are negative', rates.npv, { ...FILLED, ...among('tn', 'fn') }),
+    metric('fpr', 'The share of negative rows that are flagged', rates.fpr, { ...LOWER, ...among('tn', 'fp') }),
+    metric('fnr', 'The share of positive rows that are missed', rates.fnr, { ...LOWER, ...among('tp', 'fn') }),
+    metric('jaccard', 'The overlap of flagged rows and positive rows', rates.jaccard, {
+      ...FILLED,
+      ...among('tp', 'fp', 'fn'),
+    }),
     metric('youden', "Youden's J: recall + specificity - 1", rates.youden, { range: SIGNED }),
     metric('markedness', 'Precision + NPV - 1', rates.markedness, { range: SIGNED }),
     metric(
@@ -166,8 +208,8 @@ function positiveClassMetrics(): Metric[] {
       rates.negativeLikelihoodRatio,
       { ...LOWER, range: UNBOUNDED },
     ),
-    metric('prevalence', 'The share of rows that are positive', rates.prevalence, { better: 'neither' }),
-    metric('selectionRate', 'The share of rows that are flagged', rates.selectionRate, { better: 'neither' }),
+    metric('prevalence', 'The share of rows that are positive', rates.prevalence, shareOfAll),
+    metric('selectionRate', 'The share of rows that are flagged', rates.selectionRate, shareOfAll),
     withOptions('cost', 'The total cost of all mistakes', ({ costs }) => costs && rates.cost(costs), {
       ...LOWER,
       range: UNBOUNDED,
@@ -191,69 +233,87 @@ export function averagedArea(
 function scoreMetrics(): Metric[] {
   const [binary, matrix, probability] = [define('binary scores'), define('a score matrix'), define('probabilities')];
   return [
-    binary('rocAuc', 'The chance that a positive row outscores a negative one', ({ areas }) => areas?.rocAuc),
+    binary('rocAuc', 'The chance that a positive row outscores a negative one', ({ areas }) => areas?.rocAuc, {
+      interval: 'rocAuc',
+    }),
     binary(
       'averagePrecision',
       'Precision averaged over the positive rows, each at its own score',
       ({ areas }) => areas?.averagePrecision,
+      { interval: 'averagePrecision' },
     ),
-    binary('ks', 'The widest gap between the score distributions of the two classes', ({ areas }) => areas?.ks),
+    binary('ks', 'The widest gap between the score distributions of the two classes', ({ areas }) => areas?.ks, BIASED),
     binary(
       'equalErrorRate',
       'The error rate where false positive and false negative rates meet',
       ({ areas }) => areas?.equalErrorRate,
-      LOWER,
+      { ...LOWER, ...BIASED },
     ),
-    matrix('macroRocAuc', 'The mean AUC of each class against the rest', (evidence) =>
-      averagedArea(evidence, 'rocAuc', 'macro'),
+    matrix(
+      'macroRocAuc',
+      'The mean AUC of each class against the rest',
+      (evidence) => averagedArea(evidence, 'rocAuc', 'macro'),
+      { interval: 'rocAuc', average: 'macro' },
     ),
-    matrix('weightedRocAuc', 'As macroRocAuc, weighted by support', (evidence) =>
-      averagedArea(evidence, 'rocAuc', 'weighted'),
+    matrix(
+      'weightedRocAuc',
+      'As macroRocAuc, weighted by support',
+      (evidence) => averagedArea(evidence, 'rocAuc', 'weighted'),
+      { interval: 'rocAuc', average: 'weighted' },
     ),
-    matrix('pairwiseRocAuc', "Hand and Till's mean AUC over pairs of classes", ({ pairwiseRocAuc }) => pairwiseRocAuc),
-    matrix('macroAveragePrecision', 'The mean average precision of each class against the rest', (evidence) =>
-      averagedArea(evidence, 'averagePrecision', 'macro'),
+    matrix(
+      'pairwiseRocAuc',
+      "Hand and Till's mean AUC over pairs of classes",
+      ({ pairwiseRocAuc }) => pairwiseRocAuc,
+      NO_INTERVAL,
+    ),
+    matrix(
+      'macroAveragePrecision',
+      'The mean average precision of each class against the rest',
+      (evidence) => averagedArea(evidence, 'averagePrecision', 'macro'),
+      { interval: 'averagePrecision', average: 'macro' },
     ),
     matrix(
       'topKAccuracy',
       'The share of rows whose class is among the k highest scores',
       ({ topK }) => topK && topK[IN_TOP_K] / topK[WEIGHT],
+      { interval: 'topK', trials: ({ topK }) => topK?.[WEIGHT] },
     ),
     probability(
       'logLoss',
       'The mean of -ln(the probability given to the true class)',
       ({ losses }) => losses && calibration.logLoss(losses.sums),
-      { ...LOWER, range: UNBOUNDED },
+      { ...LOWER, ...meanLoss(LOG_LOSS), range: UNBOUNDED },
     ),
     probability(
       'brierScore',
       'The mean squared error of the probabilities',
       ({ losses }) => losses && calibration.brierScore(losses.sums),
-      { ...LOWER, range: [0, 2] },
+      { ...LOWER, ...meanLoss(SQUARED_ERROR), range: [0, 2] },
     ),
     probability(
       'd2LogLoss',
       "The share of log loss saved over predicting the classes' shares",
       ({ losses }) => losses && calibration.d2LogLoss(losses.sums, losses.shares),
-      { range: UP_TO_ONE },
+      { ...NO_INTERVAL, range: UP_TO_ONE },
     ),
     probability(
       'd2Brier',
       "The share of Brier score saved over predicting the classes' shares",
       ({ losses }) => losses && calibration.d2Brier(losses.sums, losses.shares, losses.isBinary),
-      { range: UP_TO_ONE },
+      { ...NO_INTERVAL, range: UP_TO_ONE },
     ),
     probability(
       'ece',
       'Expected calibration error: the mean gap between probability and outcome',
       (evidence) => evidence.calibration && calibration.ece(evidence.calibration),
-      LOWER,
+      { ...LOWER, ...BIASED },
     ),
     probability(
       'maxCalibrationError',
       'The widest such gap in any bin',
       (evidence) => evidence.calibration && calibration.maxCalibrationError(evidence.calibration),
-      LOWER,
+      { ...LOWER, ...BIASED },
     ),
   ];
 }
@@ -262,6 +322,12 @@ function multilabelMetrics(): Metric[] {
   const metric = define('multilabel');
   const hammingLoss: Metric['of'] = ({ byRow, counts }) =>
     byRow && counts && averagedOverRows(({ fp, fn }) => (fp + fn) / counts.classes.length, byRow, 0);
+  const labelRank = (name: string, meaning: string, index: number, traits?: Traits): Metric =>
+    metric(name, meaning, ({ labelRanks }) => labelRanks && labelRanks[index].wx / labelRanks[index].w, {
+      ...traits,
+      interval: 'mean',
+      moments: ({ labelRanks }) => labelRanks?.[index],
+    });
   return [
     metric('hammingLoss', 'The share of all labels of all rows that are wrong', hammingLoss, LOWER),
     ...AVERAGED.map(([suffix, noun, rateFor]) => {
@@ -275,24 +341,14 @@ function multilabelMetrics(): Metric[] {
       'microAveragePrecision',
       'The average precision of all scores as one ranking',
       ({ pooled }) => pooled?.averagePrecision,
+      NO_INTERVAL,
     ),
-    metric(
-      'coverageError',
-      "How far down a row's ranking its last true label lies",
-      ({ labelRanks }) => labelRanks?.[0],
-      { ...LOWER, range: UNBOUNDED },
-    ),
-    metric(
-      'rankingLoss',
-      "The share of a row's (true, false) label pairs that are out of order",
-      ({ labelRanks }) => labelRanks?.[1],
-      LOWER,
-    ),
-    metric(
-      'labelRankingAveragePrecision',
-      "The mean average precision of each row's ranking of its labels",
-      ({ labelRanks }) => labelRanks?.[2],
-    ),
+    labelRank('coverageError', "How far down a row's ranking its last true label lies", 0, {
+      ...LOWER,
+      range: UNBOUNDED,
+    }),
+    labelRank('rankingLoss', "The share of a row's (true, false) label pairs that are out of order", 1, LOWER),
+    labelRank('labelRankingAveragePrecision', "The mean average precision of each row's ranking of its labels", 2),
   ];
 }
 

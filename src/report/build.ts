@@ -1,10 +1,12 @@
 import { AciertoError, showCount } from '../errors.js';
+import { intervalsOf } from '../inference/intervals.js';
 import { allMetrics, shown } from '../metrics/catalogue.js';
 import * as rates from '../metrics/rates.js';
 import type { Cells } from '../tallies/cells.js';
 import { liesInUnitRange } from '../tallies/read-rows.js';
 import { type GroupPart, mergeSums, type Summary } from '../tallies/summary.js';
 import { gapsBetween } from './gaps.js';
+import { whyNoIntervals } from './inference-notes.js';
 import {
   areProbabilities,
   type Frame,
@@ -24,8 +26,11 @@ const MAX_CONFUSIONS = 20;
 const MAX_GROUP_CLASSES = 5_000_000;
 const MAX_GROUP_CELLS = 20_000_000;
 
-export function buildReport(summary: Summary): Report {
-  const frame = frameOf(summary);
+export const buildReport = (summary: Summary): Report => analyse(summary, false).report;
+
+/** The report, and what it was read from. With `isPaired`, that includes what a paired test needs of each row. */
+export function analyse(summary: Summary, isPaired: boolean): { report: Report; frame: Frame; measured: Measured } {
+  const frame = frameOf(summary, isPaired);
   const classCount = frame.classes.keys.length;
   const parts = summary.form.groups.length > 0 ? summary.groups() : [];
   if (parts.length * classCount > MAX_GROUP_CLASSES) {
@@ -55,7 +60,7 @@ export function buildReport(summary: Summary): Report {
   }
   report.notes.unshift(...notesOn(report, measured, frame));
   if (!probabilities) report.notes.unshift({ code: 'not-probabilities', message: notProbabilities(frame) });
-  return report;
+  return { report, frame, measured };
 }
 
 const groupOf = ({ form }: Summary, { values }: GroupPart) =>
@@ -69,7 +74,7 @@ function notProbabilities(frame: Frame): string {
     : `${why} Only ranking metrics are given. If the scores are logits, set \`logits\`; otherwise a \`threshold\` gives precision and recall.`;
 }
 
-/** A part's report, apart from its notes and groups. */
+/** A part's report, apart from its groups and most of its notes. */
 function describe(frame: Frame, measured: Measured, withMatrix: boolean): Report {
   const { part, evidence, curves, bounds } = measured;
   const { labels } = frame.classes;
@@ -90,9 +95,13 @@ function describe(frame: Frame, measured: Measured, withMatrix: boolean): Report
     report.metrics[metric.name] = shown(metric, value, evidence.options);
     if (Number.isNaN(value)) report.undefinedMetrics = [...(report.undefinedMetrics ?? []), metric.name];
   }
+  const { settings, positive } = frame;
+  const found = evidence.options.intervals && settings && intervalsOf({ ...measured, positive }, settings);
+  if (found) report.intervals = found.intervals;
   if (bounds) report.bounds = bounds;
   if (curves) report.curves = curves;
-  report.notes = [];
+  report.notes =
+    found && found.omitted.size > 0 ? [{ code: 'no-interval', message: whyNoIntervals(found.omitted) }] : [];
   return report;
 }
 

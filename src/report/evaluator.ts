@@ -7,7 +7,7 @@ import { Tally } from '../tallies/tally.js';
 import { buildReport } from './build.js';
 import type { Report } from './types.js';
 
-function checked(options: Options): Options {
+export function checkEvaluationOptions(options: Options): Options {
   if (options && 'weights' in options) {
     throw new AciertoError(
       'invalid-option',
@@ -21,7 +21,7 @@ export const reportOn = (tally: Tally): Report => buildReport(new Summary(tally)
 
 /** Every metric that applies to these columns, with per-class rows and notes. */
 export function evaluate(columns: Columns, options: Options = {}): Report {
-  const tally = new Tally(checked(options));
+  const tally = new Tally(checkEvaluationOptions(options));
   tally.add(columns, true);
   return reportOn(tally);
 }
@@ -34,7 +34,7 @@ export class Evaluator {
   readonly #tally: Tally;
 
   constructor(options: Options = {}) {
-    this.#tally = new Tally(fixOptions(checked(options)));
+    this.#tally = new Tally(fixOptions(checkEvaluationOptions(options)));
     tallyOf ??= (evaluator) => evaluator.#tally;
   }
 
@@ -69,7 +69,9 @@ export class Evaluator {
   /** Opens a saved state. It has the options that it was made with, but for those that may be set again here. */
   static deserialize(bytes: Uint8Array, overrides: Pick<Options, 'engine' | 'intervals'> = {}): Evaluator {
     const { options, state } = decodeState(bytes);
-    const given = Object.fromEntries(Object.entries(checked(overrides)).filter(([, value]) => value !== undefined));
+    const given = Object.fromEntries(
+      Object.entries(checkEvaluationOptions(overrides)).filter(([, value]) => value !== undefined),
+    );
     const evaluator = new Evaluator({ ...options, ...given });
     checkSameOptions(options, evaluator.#tally.options);
     evaluator.#tally.absorb(state);

@@ -31,6 +31,12 @@ export function showPercent(share: number): string {
   return `${Number((share * 100).toFixed(digits))}%`;
 }
 
+/** Two significant digits. `equals` goes before a value that is not a bound. */
+export function showPValue(pValue: number, equals = ''): string {
+  if (Number.isNaN(pValue)) return 'n/a';
+  return pValue < 0.0001 ? '< 0.0001' : equals + pValue.toPrecision(2);
+}
+
 /** The shortest text that gives this threshold back, also for Float32 scores. */
 export function showThreshold(threshold: number): string {
   if (Math.fround(threshold) !== threshold || !Number.isFinite(threshold)) return String(threshold);

@@ -1,6 +1,9 @@
 // From a part of the rows to the evidence that the catalogue reads. Each score column is sorted once.
 
 import { type Goal, isGoal } from '../columns/options.js';
+import { AveragedErrors, errorsOf } from '../inference/area-errors.js';
+import type { RankingErrors } from '../inference/intervals.js';
+import { type Settings, settingsOf } from '../inference/settings.js';
 import { scalePositions } from '../metrics/agreement.js';
 import { Areas, areasOf, aucAgainstEach, type Bounds, boundsOf, sweep } from '../metrics/areas.js';
 import { type Coverage, coverageOf, meanOfDefined } from '../metrics/averages.js';
@@ -12,6 +15,7 @@ import { type Cells, CellTable, total } from '../tallies/cells.js';
 import { classCounts } from '../tallies/class-counts.js';
 import type { Classes } from '../tallies/classes.js';
 import { fixedThreshold } from '../tallies/form.js';
+import { MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
 import { multilabelCounts } from '../tallies/multilabel.js';
 import { MISFITS } from '../tallies/probabilities.js';
 import type { Ranked } from '../tallies/ranked.js';
@@ -35,9 +39,13 @@ export interface Frame {
   covered: Coverage;
   /** Set once the whole has been ranked, if it is tuned. */
   threshold: number | number[] | undefined;
+  /** Present if intervals or tests are wanted. */
+  settings: Settings | undefined;
+  /** Whether the whole will be compared with another model's, row by row. */
+  isPaired: boolean;
 }
 
-export function frameOf(summary: Summary): Frame {
+export function frameOf(summary: Summary, isPaired = false): Frame {
   const { options, form } = summary;
   let { classes } = summary;
   let positive = form.kind === 'multilabel' && options.positive === undefined ? -1 : classes.positive(options.positive);
@@ -55,6 +63,8 @@ export function frameOf(summary: Summary): Frame {
     scored,
     covered: coverageOf(classes, options),
     threshold: typeof fixed === 'object' ? [...fixed] : fixed,
+    settings: options.intervals || isPaired ? settingsOf(options) : undefined,
+    isPaired,
   };
 }
 
@@ -65,12 +75,19 @@ export interface Rankings extends Pick<Evidence, 'areas' | 'perClass' | 'pairwis
   sides?: [number, number];
   tables: Curves['rankings'];
   bounds?: Bounds;
+  errors: RankingErrors;
+}
+
+/** Whether a part is to be paired, and the settings if it needs the errors of its areas. */
+function inferenceFor({ summary, settings, isPaired }: Frame, part: Part): [boolean, Settings | undefined] {
+  const paired = isPaired && part === summary.whole;
+  return [paired, paired || summary.options.intervals ? settings : undefined];
 }
 
 /** Ranking the whole also settles a tuned threshold, so it comes before the groups. */
 export function rankPart(frame: Frame, part: Part): Rankings {
   const { kind, width } = frame.summary.form;
-  if (width === 0) return { tables: [] };
+  if (width === 0) return { tables: [], errors: {} };
   return kind === 'binary' ? rankBinary(frame, part) : rankColumns(frame, part);
 }
 
@@ -78,9 +95,11 @@ function rankBinary(frame: Frame, part: Part): Rankings {
   const { summary, scored, covered } = frame;
   const { options } = summary;
   const isWhole = part === summary.whole;
-  const rankings: Rankings = { tables: [] };
-  summary.eachRanking(part, false, (_, ranked) => {
+  const rankings: Rankings = { tables: [], errors: {} };
+  const [paired, settings] = inferenceFor(frame, part);
+  summary.eachRanking(part, paired, (_, ranked) => {
     rankings.areas = sweepFor(rankings, ranked, frame, scored, isWhole ? CURVE_POINTS.one : 0);
+    if (settings) rankings.errors.binary = errorsOf(ranked, rankings.areas, settings, paired);
     rankings.sides = [ranked.negatives, ranked.positives];
     if (options.binned) rankings.bounds = boundsOf(ranked);
     if (!summary.usesThreshold) return;
@@ -90,7 +109,7 @@ function rankBinary(frame: Frame, part: Part): Rankings {
       options,
       covered && [covered[1 - scored], covered[scored]],
     ).threshold;
-    rankings.cells = cellsAt(ranked, summary.cutFor(frame.threshold as number), scored, !!options.intervals);
+    rankings.cells = cellsAt(ranked, summary.cutFor(frame.threshold as number), scored, !!settings);
   });
   return rankings;
 }
@@ -104,11 +123,16 @@ function rankColumns(frame: Frame, part: Part): Rankings {
       ? (part.rows?.truth as Int32Array | undefined)
       : undefined;
   const perClass: NonNullable<Evidence['perClass']> = [];
-  const rankings: Rankings = { tables: [], perClass };
+  const rankings: Rankings = { tables: [], perClass, errors: {} };
+  const [paired, settings] = inferenceFor(frame, part);
+  const averaged = settings && part.rows && new AveragedErrors(part.rows.length, part.rows.weights, settings);
   const [pairs, bounds, tuned]: [number[], Bounds[], number[]] = [[], [], []];
-  summary.eachRanking(part, !!classOfRow, (column, ranked) => {
+  summary.eachRanking(part, !!(classOfRow || averaged), (column, ranked) => {
     const points = isWhole && form.width <= MAX_CURVES ? CURVE_POINTS.several : 0;
-    perClass.push({ areas: sweepFor(rankings, ranked, frame, column, points), support: ranked.positives });
+    const areas = sweepFor(rankings, ranked, frame, column, points);
+    perClass.push({ areas, support: ranked.positives });
+    if (settings && column === positive) rankings.errors.binary = errorsOf(ranked, areas, settings, paired);
+    if (covered?.[column] !== false) averaged?.add(ranked, areas);
     if (options.binned) bounds.push(boundsOf(ranked));
     if (isWhole && summary.usesThreshold && isGoal(options.threshold))
       tuned.push(tune(ranked, options.threshold, options).threshold);
@@ -119,6 +143,7 @@ function rankColumns(frame: Frame, part: Part): Rankings {
       ),
     );
   });
+  Object.assign(rankings.errors, averaged?.finish());
   if (tuned.length > 0) frame.threshold = tuned;
   if (classOfRow)
     rankings.pairwiseRocAuc = meanOfDefined(
@@ -177,6 +202,7 @@ export interface Measured {
   cells?: Cells;
   /** Each class's weight in truth. */
   supports: number[];
+  errors: RankingErrors;
   curves?: Curves;
   bounds?: Bounds;
 }
@@ -190,7 +216,7 @@ export function measure(
 ): Measured {
   const { summary, classes, positive, scored, covered } = frame;
   const { options, form } = summary;
-  const { areas, perClass, pairwiseRocAuc, pooled, sides, tables, bounds } = rankings;
+  const { areas, perClass, pairwiseRocAuc, pooled, sides, tables, bounds, errors } = rankings;
   const evidence: Evidence = { options, covered, areas, perClass, pairwiseRocAuc, pooled };
 
   const cells =
@@ -215,7 +241,7 @@ export function measure(
   }
   const bins = evidence.calibration && part === summary.whole ? reliability(evidence.calibration) : undefined;
   const curves = tables.length > 0 || bins ? { rankings: tables, ...(bins && { reliability: bins }) } : undefined;
-  return { part, evidence, cells: evidence.counts && cells, supports, curves, bounds };
+  return { part, evidence, cells: evidence.counts && cells, supports, errors, curves, bounds };
 }
 
 /** Returns the cells of (class index, outcome). */
@@ -224,6 +250,8 @@ function addLabelSets(evidence: Evidence, { summary, classes }: Frame, sums: Sum
   evidence.byRow = sums.table('byRow').sorted();
   const weight = total(evidence.byRow.weight);
   evidence.counts = multilabelCounts(cells, classes.keys.length, cells.weight, weight);
-  evidence.labelRanks = sums.vectors.labelRanks && Array.from(sums.vectors.labelRanks, (sum) => sum / weight);
+  const [{ labelRanks }, square] = [sums.vectors, total(evidence.byRow.square)];
+  evidence.labelRanks =
+    labelRanks && [0, 1, 2].map((index) => momentsAt(labelRanks, index * MOMENT_PLACES, weight, square));
   return cells;
 }

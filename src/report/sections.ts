@@ -39,7 +39,7 @@ export function matrixSection({ labels, matrix, confusions }: Report): Block[] {
 }
 
 /** Lowest first, with NaN last. */
-const byValue = (a: number, b: number): number =>
+export const byValue = (a: number, b: number): number =>
   Number.isNaN(a) || Number.isNaN(b) ? +Number.isNaN(a) - +Number.isNaN(b) : a - b;
 
 export function classSection({ classes, metrics, threshold, task }: Report, mostRows = MAX_CLASS_ROWS): Block[] {

@@ -65,6 +65,7 @@ export interface Report {
   metrics: Record<string, number>;
   /** The metrics whose value stands in for a 0/0. Gates and gaps treat them as having none. */
   undefinedMetrics?: string[];
+  /** With `intervals`. One that would not hold its level is absent; see the note `no-interval`. */
   intervals?: Record<string, [number, number]>;
   /** With `binned`: the exact value lies within these. */
   bounds?: Bounds;
@@ -77,3 +78,28 @@ export interface Report {
 }
 
 export type GroupReport = Report & { group: Group };
+
+/** Two models on one metric. Where the rows are too few for a test, the interval and p-values are NaN. */
+export interface Difference {
+  a: string;
+  b: string;
+  metric: string;
+  /** a - b */
+  difference: number;
+  interval: [number, number];
+  /** Two-sided. */
+  pValue: number;
+  /** By Holm's method, over the pairs of models on this metric. */
+  adjustedPValue: number;
+  test: 'mcnemar' | 'delong' | 'bootstrap';
+}
+
+/** Plain data, as a report is. */
+export interface Comparison {
+  models: Record<string, Report>;
+  /** Every pair of models in the order given, on each tested metric that has a value for both. */
+  differences: Difference[];
+  /** Of the intervals. */
+  level: number;
+  notes: Note[];
+}

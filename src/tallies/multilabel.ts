@@ -5,6 +5,7 @@ import type { Engine, IndicatorSums, RowOutcomes } from '../engine/engine.js';
 import type { Cells, CellTable } from './cells.js';
 import { type ClassCounts, emptyOutcomes, withNegatives } from './class-counts.js';
 import { IN_PREDICTED, IN_TRUTH } from './classes.js';
+import { addMoments, MOMENT_PLACES } from './moments.js';
 
 /** An outcome is 2·truth + predicted. True negatives are not stored. */
 const FP = 1;
@@ -123,7 +124,7 @@ export function multilabelCounts(
 }
 
 /**
- * Adds Σw times each row's coverage error, ranking loss and label ranking average precision, as scikit-learn defines
+ * Adds the moments of each row's coverage error, ranking loss and label ranking average precision, as scikit-learn defines
  * them: ties count against the model, and a row with no true label, or no false one, has no loss and full precision.
  */
 export function addLabelRanks(
@@ -137,7 +138,7 @@ export function addLabelRanks(
   // The true labels' scores, highest first, and how many false labels each is the first to be at or below.
   const trueScores = new Float64Array(width);
   const falseAhead = new Int32Array(width + 1);
-  const part = new Float64Array(3);
+  const values = [0, 1, 2].map(() => new Float64Array(Math.min(BLOCK, rows)));
   for (let row = 0; row < rows; row++) {
     const count = sortTrueScores(truth, scores, row * width, trueScores);
     falseAhead.fill(0, 0, count + 1);
@@ -151,14 +152,13 @@ export function addLabelRanks(
       inversions += ahead;
       precision += through / (through + ahead);
     }
-    const weight = weights ? weights[row] : 1;
-    part[0] += weight * (count + ahead);
-    part[1] += weight * (inversions && inversions / (count * (width - count)));
-    part[2] += weight * (count ? precision / count : 1);
-    if (row % BLOCK === BLOCK - 1 || row === rows - 1) {
-      for (const [at, sum] of part.entries()) sums[at] += sum;
-      part.fill(0);
-    }
+    const at = row % BLOCK;
+    values[0][at] = count + ahead;
+    values[1][at] = inversions && inversions / (count * (width - count));
+    values[2][at] = count ? precision / count : 1;
+    if (at < BLOCK - 1 && row < rows - 1) continue;
+    for (const [index, block] of values.entries())
+      addMoments(sums, index * MOMENT_PLACES, block, at + 1, weights?.subarray(row - at), true);
   }
 }
 

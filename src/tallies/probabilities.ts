@@ -1,6 +1,7 @@
 import type { Options } from '../columns/options.js';
 import type { FloatArray } from '../engine/arrays.js';
 import type { Engine, RowLosses } from '../engine/engine.js';
+import { addMoments } from './moments.js';
 import type { Rows } from './rows.js';
 import { ROW_SUM_SLACK } from './score-rows.js';
 
@@ -12,7 +13,7 @@ export const SQUARE = 1;
 export const MISFITS = 2;
 /** Σw, then Σw², of rows whose true class is in the top k. */
 export const IN_TOP_K = 3;
-/** Of a loss x: Σwx, then for intervals Σwx², Σw²x and Σw²x². */
+/** Each loss's sums, as moments.ts lays them out. */
 export const LOG_LOSS = 5;
 export const SQUARED_ERROR = 9;
 /** For each calibration bin: Σw, Σw·confidence, and Σw of the rows that came true. */
@@ -46,8 +47,8 @@ export function addProbabilities(
   const furthest = eachLosses(engine, rows, logits, (block) => {
     const { start, count } = block;
     const weights = rows.weights?.subarray(start, start + count);
-    addLoss(part, LOG_LOSS, block.logLosses, count, weights, withMoments);
-    addLoss(part, SQUARED_ERROR, block.squaredErrors, count, weights, withMoments);
+    addMoments(part, LOG_LOSS, block.logLosses, count, weights, withMoments);
+    addMoments(part, SQUARED_ERROR, block.squaredErrors, count, weights, withMoments);
     addWeights(part, count, weights);
     if (isMatrix) addTopK(part, block, options.topK ?? 1, weights);
     const cameTrue = isMatrix
@@ -70,34 +71,6 @@ function addWeights(sums: Float64Array, count: number, weights: FloatArray | und
   }
   sums[WEIGHT] += sum;
   sums[SQUARE] += square;
-}
-
-function addLoss(
-  sums: Float64Array,
-  place: number,
-  losses: Float64Array,
-  count: number,
-  weights: FloatArray | undefined,
-  withMoments: boolean,
-): void {
-  let sum = 0;
-  if (weights) for (let at = 0; at < count; at++) sum += weights[at] * losses[at];
-  else for (let at = 0; at < count; at++) sum += losses[at];
-  sums[place] += sum;
-  if (!withMoments) return;
-  let wxx = 0;
-  let wwx = 0;
-  let wwxx = 0;
-  for (let at = 0; at < count; at++) {
-    const weight = weights ? weights[at] : 1;
-    const weighted = weight * losses[at];
-    wxx += weighted * losses[at];
-    wwx += weighted * weight;
-    wwxx += weighted * weighted;
-  }
-  sums[place + 1] += wxx;
-  sums[place + 2] += wwx;
-  sums[place + 3] += wwxx;
 }
 
 function addTopK(sums: Float64Array, { count, ranks }: RowLosses, k: number, weights: FloatArray | undefined): void {

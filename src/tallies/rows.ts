@@ -41,7 +41,7 @@ export const copyRows = (rows: Rows): Rows =>
     isNumericArray(column) ? Uint8Array.prototype.slice.call(column) : column,
   );
 
-function sliceRows(rows: Rows, start: number, end: number): Rows {
+export function sliceRows(rows: Rows, start: number, end: number): Rows {
   return mapColumns(rows, end - start, (column, width) =>
     isNumericArray(column) ? column.subarray(start * width, end * width) : column.slice(start, end),
   );

@@ -4,6 +4,7 @@ import type { Engine } from '../engine/engine.js';
 import { addToBins } from './bins.js';
 import { type Cells, CellTable } from './cells.js';
 import { defaultThreshold, type Form, fixedThreshold } from './form.js';
+import { MOMENT_PLACES } from './moments.js';
 import { addLabelRanks, countLabelSets } from './multilabel.js';
 import { addProbabilities, emptyProbabilitySums } from './probabilities.js';
 import type { Rows } from './rows.js';
@@ -54,7 +55,7 @@ export class Sums {
         this.table('byRow'),
       );
       if (scores) {
-        this.vectors.labelRanks ??= new Float64Array(3);
+        this.vectors.labelRanks ??= new Float64Array(3 * MOMENT_PLACES);
         addLabelRanks(this.vectors.labelRanks, rows.truth as Uint8Array, scores, length, weights);
       }
     } else {

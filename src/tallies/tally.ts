@@ -6,7 +6,7 @@ import type { Options } from '../columns/options.js';
 import type { Engine } from '../engine/engine.js';
 import { selectEngine } from '../engine/select.js';
 import { type Cells, CellTable } from './cells.js';
-import { countLabels, type LabelSink, type Reader } from './count-labels.js';
+import { countLabels, type LabelSink, leaveOut, type Reader } from './count-labels.js';
 import { checkSameForm, type Form, formOf } from './form.js';
 import { readMultilabel, readScored, type ScoreFacts } from './read-rows.js';
 import { copyRows, eachGroup, RowStore, type Rows } from './rows.js';
@@ -55,7 +55,8 @@ export class Tally implements Reader {
     this.addBatch(readBatch(columns, this.options), borrow);
   }
 
-  addBatch(batch: Batch, borrow: boolean): void {
+  /** `fates` leaves out rows for a reason that this batch does not show. */
+  addBatch(batch: Batch, borrow: boolean, fates?: Uint8Array): void {
     if (batch.rows === 0) return;
     this.atomically((sink) => {
       const form = this.adopt(formOf(batch, this.options));
@@ -63,10 +64,14 @@ export class Tally implements Reader {
         form.groups.length < 2
           ? batch
           : { ...batch, groups: form.groups.map((name) => batch.groups[batch.groupNames.indexOf(name)]) };
-      if (form.kind === 'labels') return countLabels(this, ordered, sink);
-      this.checkRoom(batch.rows);
+      const kept = fates ? leaveOut(this, ordered, fates, sink) : ordered;
+      if (kept.rows === 0) return;
+      // Counting may undo itself and start again, which must not forget the rows left out above.
+      const own = new TableSink(this.cells, this.skipped);
+      if (form.kind === 'labels') return countLabels(this, kept, own);
+      this.checkRoom(kept.rows);
       const { rows, facts } =
-        form.kind === 'multilabel' ? readMultilabel(this, ordered, sink) : readScored(this, ordered, form, sink);
+        form.kind === 'multilabel' ? readMultilabel(this, kept, own) : readScored(this, kept, form, own);
       if (!rows) return;
       if (this.keepsRows) this.store.add(borrow ? rows : copyRows(rows));
       else

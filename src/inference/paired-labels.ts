@@ -1,0 +1,94 @@
+// Two models' labels are compared through one table of (truth, first prediction, second prediction).
+
+import { axisOf, axisOfIds } from '../columns/axis.js';
+import type { Numbers } from '../columns/numbers.js';
+import type { FloatArray } from '../engine/arrays.js';
+import type { Axis } from '../engine/engine.js';
+import type { Evidence, Metric } from '../metrics/catalogue.js';
+import { type Cells, CellTable, total } from '../tallies/cells.js';
+import { flag } from '../tallies/score-columns.js';
+import { coveredRows, hasRareClasses, isClassAverage, shortfallOf } from './averages.js';
+import { resample, varianceOf } from './bootstrap.js';
+import { type Contender, hasSamplingWeights } from './contender.js';
+import { alike, mcnemar, type Tested, testEstimate } from './paired.js';
+import type { Settings } from './settings.js';
+import { classSizes, eachImagined, imagine, matrixEvidence, withVariances } from './tables.js';
+
+/** Each row's predicted class, as an index into the model's own classes. */
+export function predictionsOf({ summary, batch, classes, scored, threshold }: Contender): Axis {
+  if (batch.predicted) return axisOf(batch.predicted, (label) => classes.find(label));
+  const { data, width } = batch.scores as Numbers;
+  if (!summary.usesThreshold) return axisOfIds(summary.engine.argmax(data, width) as Int32Array);
+  const flags = flag(summary.whole.rows?.scores as FloatArray, 1, threshold as number);
+  return { ...axisOfIds(flags), idOf: (flagged) => (flagged ? scored : 1 - scored) };
+}
+
+/** `predictions` are those of `predictionsOf`, for the two models. */
+export function testLabels(
+  metrics: readonly Metric[],
+  pair: readonly [Contender, Contender],
+  predictions: readonly Axis[],
+  settings: Settings,
+): Tested[] {
+  const [first, second] = pair;
+  const { engine, classes } = first.summary;
+  const table = new CellTable();
+  const truth = axisOf(first.batch.truth, (label) => classes.find(label));
+  engine.tabulate([truth, ...predictions], first.batch.weights?.data, table);
+  const cells = withVariances(table.sorted(), settings);
+  // A class that a model's report lacks is part of "the rest", which comes first.
+  const [inFirst, inSecond] = pair.map((model) => classes.keys.map((key) => Math.max(0, model.classes.find(key))));
+
+  const isSame = cells.b.every((predicted, at) => first.classes.keys[predicted] === second.classes.keys[cells.c[at]]);
+  const isExact = ({ name }: Metric): boolean => name === 'accuracy' && !hasSamplingWeights(first);
+  if (isSame) return metrics.map((metric) => alike(isExact(metric) ? 'mcnemar' : 'bootstrap'));
+
+  const sizes = classSizes(cells, classes.keys.length);
+  const smoothed = new CellTable().absorb(cells);
+  eachImagined(sizes, (index, neighbour, count, unit) => {
+    imagine(smoothed, index, inFirst[index], inSecond[neighbour], count / 2, unit);
+    imagine(smoothed, index, inFirst[neighbour], inSecond[index], count / 2, unit);
+  });
+  const differences = resampleDifferences(metrics, pair, smoothed.unsorted(), [inFirst, inSecond], settings);
+  const classRows = coveredRows(
+    first.evidence,
+    classSizes(withVariances(first.cells as Cells, settings), first.classes.keys.length),
+  );
+
+  return metrics.map((metric, index) => {
+    if (isExact(metric)) return testRightRows(cells, inFirst, inSecond, settings);
+    const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
+    const variance =
+      varianceOf(differences[index]) * (isClassAverage(metric) ? shortfallOf(metric, classRows) : 1) ** 2;
+    return testEstimate({ value, variance, rows: Infinity }, 'bootstrap', settings, !hasRareClasses(metric, classRows));
+  });
+}
+
+function resampleDifferences(
+  metrics: readonly Metric[],
+  pair: readonly Contender[],
+  cells: Cells,
+  truthIndexes: readonly number[][],
+  settings: Settings,
+): Float64Array[] {
+  const readers = pair.map(({ evidence, positive }, side) => {
+    const truth = cells.a.map((index) => truthIndexes[side][index]);
+    return matrixEvidence(evidence, positive, truth, side === 0 ? cells.b : cells.c);
+  });
+  const statistics = metrics.map(
+    ({ of }) =>
+      (both: Evidence[]) =>
+        (of(both[0]) as number) - (of(both[1]) as number),
+  );
+  return resample(cells, settings, (amounts) => readers.map((read) => read(amounts)), statistics);
+}
+
+function testRightRows({ a, b, c, weight }: Cells, inFirst: number[], inSecond: number[], settings: Settings): Tested {
+  let [wins, losses] = [0, 0];
+  for (let at = 0; at < weight.length; at++) {
+    const lead = +(b[at] === inFirst[a[at]]) - +(c[at] === inSecond[a[at]]);
+    if (lead > 0) wins += weight[at];
+    if (lead < 0) losses += weight[at];
+  }
+  return mcnemar(wins, losses, total(weight), settings);
+}

@@ -1,0 +1,68 @@
+// Two models' scores are compared row by row. The variance of a paired bootstrap has a closed form here, exact for a
+// mean and to first order for an area, so nothing is drawn.
+
+import type { Metric } from '../metrics/catalogue.js';
+import { addMoments, MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
+import { eachLosses, SQUARE, WEIGHT } from '../tallies/probabilities.js';
+import { type Rows, sliceRows } from '../tallies/rows.js';
+import type { AreaErrors } from './area-errors.js';
+import { type Contender, hasSamplingWeights } from './contender.js';
+import { massesOf, variancesOfRows } from './influence.js';
+import { errorsFor } from './intervals.js';
+import { estimateMean, LEAST_ROWS } from './means.js';
+import { type Tested, testEstimate } from './paired.js';
+import type { Settings } from './settings.js';
+
+type Pair = readonly [Contender, Contender];
+
+/** `metrics` are the areas of one ranking, or their macro averages. */
+export function testAreas(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
+  const [first, second] = pair;
+  const [ours, theirs] = pair.map(({ errors }) => errorsFor(metrics[0], errors) as Required<AreaErrors>);
+  const masses = massesOf({ weights: first.batch.weights?.data }, settings);
+  const variances = variancesOfRows(ours.influences, masses, theirs.influences);
+  return metrics.map((metric) => {
+    const isAuc = metric.interval === 'rocAuc';
+    const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
+    const test = isAuc && !hasSamplingWeights(first) ? 'delong' : 'bootstrap';
+    const hasEnoughRows = ours.fewestRows >= (isAuc ? 2 : LEAST_ROWS);
+    return testEstimate({ value, variance: variances[isAuc ? 0 : 1], rows: ours.rows }, test, settings, hasEnoughRows);
+  });
+}
+
+/** Rows whose losses are held at once. */
+const SLICE = 2 ** 14;
+
+/** `metrics` are among log loss and the Brier score. */
+export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
+  const { engine, options, whole } = pair[0].summary;
+  const { length, weights } = whole.rows as Rows;
+  const [logLosses, squaredErrors] = [0, 1].map(() => new Float64Array(Math.min(SLICE, length)));
+  const sums = new Float64Array(2 * MOMENT_PLACES);
+  for (let start = 0; start < length; start += SLICE) {
+    const end = Math.min(length, start + SLICE);
+    for (const [side, { summary }] of pair.entries()) {
+      eachLosses(engine, sliceRows(summary.whole.rows as Rows, start, end), !!options.logits, (block) => {
+        const join = side === 0 ? copyInto : subtractFrom;
+        join(logLosses, block.start, block.logLosses, block.count);
+        join(squaredErrors, block.start, block.squaredErrors, block.count);
+      });
+    }
+    addMoments(sums, 0, logLosses, end - start, weights?.subarray(start, end), true);
+    addMoments(sums, MOMENT_PLACES, squaredErrors, end - start, weights?.subarray(start, end), true);
+  }
+  const totals = pair[0].evidence.losses?.sums as Float64Array;
+  return metrics.map(({ name }) => {
+    const moments = momentsAt(sums, name === 'logLoss' ? 0 : MOMENT_PLACES, totals[WEIGHT], totals[SQUARE]);
+    const estimate = estimateMean(moments, settings);
+    return testEstimate(estimate, 'bootstrap', settings, estimate.rows >= LEAST_ROWS);
+  });
+}
+
+function copyInto(target: Float64Array, start: number, values: Float64Array, count: number): void {
+  target.set(values.subarray(0, count), start);
+}
+
+function subtractFrom(target: Float64Array, start: number, values: Float64Array, count: number): void {
+  for (let at = 0; at < count; at++) target[start + at] -= values[at];
+}

@@ -1,0 +1,49 @@
+// Why an interval or a test is missing.
+
+import { showList } from '../errors.js';
+import { RARE_CLASS } from '../inference/averages.js';
+import type { Omission } from '../inference/settings.js';
+import { plural } from './format.js';
+import type { Difference, Note, Report } from './types.js';
+
+const REASONS: Record<Omission, string> = {
+  biased: 'chance alone biases them, so none would hold its level',
+  'few-rows': 'there are too few rows of some class to say how much they vary',
+  'rare-classes': `they average over classes of fewer than ${RARE_CLASS} rows, which \`averageOver\` can leave out`,
+  'zero-width': 'these rows show no variation in them, which would pass for certainty',
+  'rows-not-kept': 'they need the rows themselves, which `binned` does not keep',
+};
+
+export function whyNoIntervals(omitted: ReadonlyMap<Omission, readonly string[]>): string {
+  return Array.from(omitted, ([reason, names]) => `No interval for ${names.join(', ')}: ${REASONS[reason]}.`).join(' ');
+}
+
+export function notesOnComparison(models: Record<string, Report>, differences: readonly Difference[]): Note[] {
+  const reports = Object.values(models);
+  const { skipped } = reports[0];
+  const untested = new Set(differences.filter(({ pValue }) => Number.isNaN(pValue)).map(({ metric }) => metric));
+  const lonely = Object.keys(models).filter((name) => !differences.some(({ a, b }) => a === name || b === name));
+  const isTuned = reports.some(({ notes }) => notes.some(({ code }) => code === 'tuned-on-same-rows'));
+  const notes: [string, string | false][] = [
+    [
+      'skipped-rows',
+      skipped > 0 &&
+        `${plural(skipped, 'row')} with an ignored or missing value ${skipped === 1 ? 'was' : 'were'} left out for every model.`,
+    ],
+    [
+      'no-test',
+      untested.size > 0 &&
+        `No test for ${[...untested].join(', ')}: there are too few rows of some class to say how much the difference varies.`,
+    ],
+    [
+      'nothing-shared',
+      lonely.length > 0 &&
+        `No metric of ${showList(lonely)} has a value for another model. Give all the same kind of column, or a \`threshold\` for scores that are not probabilities.`,
+    ],
+    [
+      'tuned-on-same-rows',
+      isTuned && 'Thresholds were chosen on these rows, and the tests take them as fixed. Confirm them on other rows.',
+    ],
+  ];
+  return notes.flatMap(([code, message]) => (message ? [{ code, message }] : []));
+}
