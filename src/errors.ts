@@ -18,6 +18,7 @@ export type ErrorCode =
   | 'ambiguous-file'
   | 'limit-exceeded'
   | 'out-of-memory'
+  | 'worker-failed'
   | 'engine-unavailable';
 
 /** One value of the caller's input: `predicted[41]`, or `scores[41][2]` in a matrix. */

@@ -15,8 +15,12 @@ export function defaultEngine(): 'wasm' | 'js' {
 }
 
 /** The caller's module, or else the embedded one. `job` names what cannot do without. */
-export function requireModule(choice: EngineChoice | undefined, job: string): WebAssembly.Module {
-  const module = typeof choice === 'object' ? choice : embeddedModule();
+export function requireModule(
+  choice: EngineChoice | undefined,
+  job: string,
+  embedded = embeddedModule,
+): WebAssembly.Module {
+  const module = typeof choice === 'object' ? choice : embedded();
   if (module) return module;
   throw new AciertoError(
     'engine-unavailable',

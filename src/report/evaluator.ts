@@ -26,16 +26,12 @@ export function evaluate(columns: Columns, options: Options = {}): Report {
   return reportOn(tally);
 }
 
-/** The tally inside an evaluator, for the readers of files. */
-export let tallyOf: (evaluator: Evaluator) => Tally;
-
 /** Evaluates rows that come in batches or from several places. The result does not depend on how they were split. */
 export class Evaluator {
   readonly #tally: Tally;
 
   constructor(options: Options = {}) {
     this.#tally = new Tally(fixOptions(checkEvaluationOptions(options)));
-    tallyOf ??= (evaluator) => evaluator.#tally;
   }
 
   /** Adds a batch, whose arrays may be reused afterwards. If it is refused, the evaluator is as it was. */

@@ -2,33 +2,35 @@ import { instantiateSync } from '@assemblyscript/loader';
 import { AciertoError } from '../../errors.js';
 import { BINARY, type Kernels } from './generated.js';
 
+/** Null where the host refuses: under a strict CSP, or with no SIMD. */
+export function compile(base64: string): WebAssembly.Module | null {
+  try {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    return new WebAssembly.Module(bytes);
+  } catch {
+    return null;
+  }
+}
+
 let embedded: WebAssembly.Module | null | undefined;
 
-/** The embedded module, compiled on first use; null where the host refuses (a strict CSP, or no SIMD). */
+/** The embedded module, compiled on first use. */
 export function embeddedModule(): WebAssembly.Module | null {
-  if (embedded === undefined) {
-    try {
-      const text = atob(BINARY);
-      const bytes = new Uint8Array(text.length);
-      for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-      embedded = new WebAssembly.Module(bytes);
-    } catch {
-      embedded = null;
-    }
-  }
+  if (embedded === undefined) embedded = compile(BINARY);
   return embedded;
 }
 
 const PAGE = 2 ** 16;
-export const MAX_MEMORY = 2 ** 32 - PAGE;
 
-export interface Instance {
-  kernels: Kernels;
+export interface Instance<Exports> {
+  kernels: Exports;
   buffer: ArrayBuffer;
 }
 
 /** The kernels over a memory of fixed size. It never grows, so no view of it is ever detached. */
-export function instantiate(module: WebAssembly.Module, bytes: number): Instance {
+export function instantiate<Exports = Kernels>(module: WebAssembly.Module, bytes: number): Instance<Exports> {
   const pages = Math.ceil(bytes / PAGE);
   let memory: WebAssembly.Memory;
   try {
@@ -42,11 +44,11 @@ export function instantiate(module: WebAssembly.Module, bytes: number): Instance
   }
   // The instance's own exports are the raw ones; the loader's are wrapped.
   const { exports } = instantiateSync(module, { env: { memory } }).instance;
-  if (!('countBinary' in exports)) {
+  if (!('countBinary' in exports || 'findCells' in exports)) {
     throw new AciertoError(
       'invalid-option',
       '`engine` is another WebAssembly module. Pass the one at acierto/engine.wasm.',
     );
   }
-  return { kernels: exports as unknown as Kernels, buffer: memory.buffer };
+  return { kernels: exports as unknown as Exports, buffer: memory.buffer };
 }

@@ -1,0 +1,89 @@
+// What the command prints and writes.
+
+import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
+import { AciertoError, printable } from '../errors.js';
+import { onPath } from '../node/paths.js';
+import { type Block, paragraph } from '../report/blocks.js';
+import { toJson } from '../report/json.js';
+import { toMarkdown } from '../report/markdown.js';
+import { toText } from '../report/text.js';
+import type { Comparison, Note, Report } from '../report/types.js';
+import { type Flags, inFlagTerms } from './flags.js';
+import { failedGates } from './gates.js';
+
+export const complain = (message: string): void =>
+  void process.stderr.write(`acierto: ${printable(inFlagTerms(message))}\n`);
+
+/** A reader sees the old file or the whole new one, never a part. */
+export function writeAtomically(path: string, bytes: Uint8Array): void {
+  const isDevice = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  const temporary = isDevice ? path : `${path}.${process.pid}.tmp`;
+  onPath(path, () => {
+    const descriptor = openSync(temporary, isDevice ? 'w' : 'wx');
+    try {
+      for (let at = 0; at < bytes.length; )
+        at += writeSync(descriptor, bytes, at, Math.min(bytes.length - at, 2 ** 30));
+      if (isDevice) return;
+      fsyncSync(descriptor);
+      renameSync(temporary, path);
+    } finally {
+      closeSync(descriptor);
+      if (!isDevice) rmSync(temporary, { force: true });
+    }
+  });
+}
+
+/** In `acierto --html a.csv b.csv` the flag takes a data file for its own. Only an earlier output of the same kind is replaced. */
+export function checkOutputs({ html, saveState }: Flags): void {
+  const outputs = [
+    ['html', html, /^\s*</],
+    ['saveState', saveState, /^acierto\0/],
+  ] as const;
+  for (const [option, path, opening] of outputs) {
+    const stats = path === undefined ? undefined : onPath(path, () => statSync(path, { throwIfNoEntry: false }));
+    if (path === undefined || !stats?.isFile() || stats.size === 0 || /\.(html?|state)$/i.test(path)) continue;
+    const [descriptor, head] = [onPath(path, () => openSync(path, 'r')), Buffer.alloc(16)];
+    readSync(descriptor, head);
+    closeSync(descriptor);
+    if (!opening.test(head.toString('latin1')))
+      throw new AciertoError(
+        'invalid-option',
+        `\`${option}\` would overwrite ${path}, which holds something else. Name another file.`,
+      );
+  }
+}
+
+export interface Result {
+  value: Report | Comparison;
+  /** By model, for gates. A lone report has the name ''. */
+  reports: Record<string, Report>;
+  /** What was read, and which columns were used. */
+  title: string;
+  subtitle?: string;
+  blocks(): Block[];
+}
+
+function respellNotes(holder: { notes?: Note[]; groups?: Report[] }): void {
+  for (const note of holder.notes ?? []) note.message = inFlagTerms(note.message);
+  for (const group of holder.groups ?? []) respellNotes(group);
+}
+
+/** Returns the exit status. */
+export async function present({ value, reports, title, subtitle, blocks }: Result, flags: Flags): Promise<number> {
+  const failures = Object.entries(reports).flatMap(([model, report]) =>
+    failedGates(flags.require ?? [], report).map((failure) => (model ? `${model}: ${failure}` : failure)),
+  );
+  for (const holder of new Set([value, ...Object.values(reports)])) respellNotes(holder);
+  if (flags.html !== undefined) {
+    const { htmlReport } = await import('../plot/index.js');
+    writeAtomically(flags.html, Buffer.from(htmlReport(value, { title, subtitle })));
+  }
+  if (!flags.quiet) {
+    const render = flags.markdown ? toMarkdown : toText;
+    process.stdout.write(
+      flags.json ? `${toJson(value)}\n` : render([paragraph(subtitle ? `${title}: ${subtitle}` : title), ...blocks()]),
+    );
+  }
+  for (const failure of failures) complain(failure);
+  return failures.length > 0 ? 1 : 0;
+}

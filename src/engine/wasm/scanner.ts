@@ -1,0 +1,185 @@
+// Drives assembly/csv over a memory of its own.
+
+import { type EngineChoice, requireModule } from '../select.js';
+import { HEAP_START, Layout } from './heap.js';
+import { compile, instantiate } from './module.js';
+import { BINARY, type Kernels } from './scanner-generated.js';
+
+/** The longest line, and so the longest window. */
+export const MAX_WINDOW = 2 ** 24 + 64;
+/** Distinct label and group cells in one file, and their bytes. */
+const MAX_TEXTS = 1_400_000;
+const ARENA_BYTES = 2 ** 26;
+/** Matches assembly/csv/decimals.ts. */
+const MAX_POWER = 280;
+/** Columns are converted this many rows at a time. */
+const RUN = 2 ** 13;
+
+/** Sized for the worst case. Pages that are never touched cost nothing. */
+function layOut() {
+  const layout = new Layout(HEAP_START);
+  return {
+    powers: layout.take(8 * (2 * MAX_POWER + 1)),
+    results: layout.take(8 * RUN),
+    hard: layout.take(4 * RUN),
+    text: layout.take(MAX_WINDOW),
+    ends: layout.take(4 * MAX_WINDOW),
+    lines: layout.take(MAX_WINDOW / 4 + 16),
+    slots: layout.take(4 * 2 ** 21),
+    entries: layout.take(32 * MAX_TEXTS),
+    arena: layout.take(ARENA_BYTES),
+    end: layout.end,
+  };
+}
+
+let embedded: WebAssembly.Module | null | undefined;
+
+function embeddedScanner(): WebAssembly.Module | null {
+  if (embedded === undefined) embedded = compile(BINARY);
+  return embedded;
+}
+
+/** What `findCells` found. Offsets are into `text`. */
+export interface Structure {
+  /** Cells in whole rows, and the bytes and line breaks up to the end of the last. */
+  cells: number;
+  bytes: number;
+  lines: number;
+  endsInQuotes: boolean;
+  /** The start of a quoted cell that spans lines and has text after its closing quote, or -1. */
+  strayQuote: number;
+}
+
+export class Scanner {
+  /** The window. The caller fills it from the start of a row. */
+  readonly text: Uint8Array;
+  private readonly kernels: Kernels;
+  private readonly at = layOut();
+  private readonly buffer: ArrayBuffer;
+  private readonly words: Int32Array;
+  private hasPowers = false;
+  private separator = 0;
+  private cells = 0;
+  private width = 1;
+
+  constructor(engine: EngineChoice | undefined) {
+    const { at } = this;
+    ({ kernels: this.kernels, buffer: this.buffer } = instantiate<Kernels>(
+      requireModule(engine, 'Reading CSV', embeddedScanner),
+      at.end,
+    ));
+    this.text = new Uint8Array(this.buffer, at.text, MAX_WINDOW);
+    this.words = new Int32Array(this.buffer);
+    this.kernels.prepareTexts(at.slots, at.entries, MAX_TEXTS, at.arena, ARENA_BYTES);
+  }
+
+  findCells(length: number, separator: string): Structure {
+    const { kernels, at } = this;
+    this.separator = separator.charCodeAt(0);
+    this.cells = kernels.findCells(at.text, length, this.separator, at.ends, at.lines);
+    const bytes = this.startOf(this.cells);
+    return {
+      cells: this.cells,
+      bytes,
+      lines: this.linesBefore(bytes),
+      endsInQuotes: kernels.endsInQuotes.value !== 0,
+      strayQuote: kernels.strayQuote.value ? kernels.strayQuote.value - at.text : -1,
+    };
+  }
+
+  /** Keeps the rows of `width` cells and passes over empty ones. Stops at a ragged one. */
+  findRows(width: number): { rows: number; ragged?: { start: number; cells: number } } {
+    const { kernels, at } = this;
+    this.width = width;
+    const rows = kernels.findRows(at.ends, this.cells, width, this.separator);
+    const cells = kernels.raggedCells.value;
+    return { rows, ragged: cells ? { start: kernels.raggedStart.value - at.text, cells } : undefined };
+  }
+
+  /** The offset of a cell, counting through all rows. The byte before it ended the cell before. */
+  startOf(cell: number): number {
+    return this.words[this.at.ends / 4 + cell] + 1 - this.at.text;
+  }
+
+  bytesOf(cell: number): Uint8Array {
+    return this.text.subarray(this.startOf(cell), this.startOf(cell + 1) - 1);
+  }
+
+  endsRow(cell: number): boolean {
+    return this.text[this.startOf(cell + 1) - 1] !== this.separator;
+  }
+
+  linesBefore(offset: number): number {
+    return this.kernels.linesBefore(this.at.text, this.at.text + offset, this.at.lines);
+  }
+
+  /** The line that each row starts on. */
+  numberLines(firstLine: number, lines: Float64Array): void {
+    const { kernels, at, width } = this;
+    this.inRuns(lines, 0, (ends, rows) =>
+      kernels.numberLines(at.text, ends, rows, width, at.lines, firstLine, at.results),
+    );
+  }
+
+  /** Numbers a column's cells by their bytes, in one series for all columns. False if there are too many. */
+  codeTexts(column: number, codes: Int32Array): boolean {
+    let fits = true;
+    this.inRuns(codes, column, (ends, rows) => {
+      fits &&= this.kernels.codeTexts(ends, 4 * this.width, 1, rows, this.at.results);
+    });
+    return fits;
+  }
+
+  get textCount(): number {
+    return this.kernels.textCount.value;
+  }
+
+  bytesOfText(code: number): Uint8Array {
+    const entry = this.at.entries / 4 + 8 * code;
+    return new Uint8Array(this.buffer, this.words[entry + 5], this.words[entry + 4]);
+  }
+
+  /** Parses a column. Returns the rows that are not plain decimals, or too close to call, which are left as NaN. */
+  parseDecimals(column: number, mark: string, values: Float64Array): number[] {
+    const { kernels, at, words } = this;
+    if (!this.hasPowers) this.fillPowers();
+    const hard: number[] = [];
+    this.inRuns(values, column, (ends, rows, first) => {
+      const count = kernels.parseDecimals(
+        ends,
+        4 * this.width,
+        rows,
+        mark.charCodeAt(0),
+        at.powers,
+        at.results,
+        at.hard,
+      );
+      for (let index = 0; index < count; index++) hard.push(first + words[at.hard / 4 + index]);
+    });
+    return hard;
+  }
+
+  private inRuns(
+    out: Int32Array | Float64Array,
+    column: number,
+    convert: (ends: number, rows: number, first: number) => void,
+  ): void {
+    const Type = out instanceof Int32Array ? Int32Array : Float64Array;
+    for (let first = 0; first < out.length; first += RUN) {
+      const rows = Math.min(RUN, out.length - first);
+      convert(this.at.ends + 4 * (first * this.width + column), rows, first);
+      out.set(new Type(this.buffer, this.at.results, rows), first);
+    }
+  }
+
+  /** The top 64 bits of each power of ten, rounded down. */
+  private fillPowers(): void {
+    const powers = new BigUint64Array(this.buffer, this.at.powers, 2 * MAX_POWER + 1);
+    for (let exponent = 0, power = 1n; exponent <= MAX_POWER; exponent++, power *= 10n) {
+      const bits = BigInt(Math.floor(exponent * Math.log2(10)) + 1);
+      powers[MAX_POWER - exponent] = (1n << (bits + 63n)) / power;
+      powers[MAX_POWER + exponent] = (power << 64n) >> bits;
+    }
+    this.hasPowers = true;
+  }
+}

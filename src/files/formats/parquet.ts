@@ -1,0 +1,200 @@
+import crc32 from 'crc-32';
+import {
+  type AsyncBuffer,
+  type ColumnMetaData,
+  type Compressors,
+  type DecodedArray,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+  type SchemaTree,
+} from 'hyparquet';
+import { parquetHeader, readPage } from 'hyparquet/src/column.js';
+import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { decompressPage } from 'hyparquet/src/datapage.js';
+import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
+import { isFlatColumn } from 'hyparquet/src/schema.js';
+import { take } from '../../columns/take.js';
+import { isNumericArray } from '../../engine/arrays.js';
+import { printable } from '../../errors.js';
+import { joinCells, locate } from '../cells.js';
+import { damaged, readBytes, type Source, seekable } from '../source.js';
+import { type Cells, type Chunk, type Covered, rowPlace, type Span, type Table, type Wanted } from '../table.js';
+
+type Decoder = Parameters<typeof readPage>[2];
+type PageHeader = ReturnType<typeof parquetHeader>;
+
+/** A thread takes row groups until it has about this many rows. */
+const SPAN_ROWS = 2 ** 19;
+/** Below this, hyparquet's own Snappy is done before the faster one has loaded. */
+const SMALL_FILE = 2 ** 22;
+
+export async function openParquet(given: Source): Promise<Table> {
+  const source = await seekable(given);
+  const file: AsyncBuffer = {
+    byteLength: source.size,
+    slice: async (start, end = source.size) => (await readBytes(source, start, end - start)).buffer,
+  };
+  try {
+    const metadata = await parquetMetadataAsync(file);
+    const codecs = metadata.row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data?.codec));
+    const needsMore = codecs.some(
+      (codec) => codec !== 'UNCOMPRESSED' && (codec !== 'SNAPPY' || source.size > SMALL_FILE),
+    );
+    return new ParquetTable(
+      source,
+      file,
+      metadata,
+      needsMore ? (await import('hyparquet-compressors')).compressors : undefined,
+    );
+  } catch (error) {
+    throw damaged(source, 'Parquet', error);
+  }
+}
+
+/** A struct stands for its fields. */
+function pathsOf({ children }: SchemaTree, prefix = ''): string[] {
+  return children.flatMap((child) => {
+    const { name, converted_type, logical_type, repetition_type } = child.element;
+    const isStruct = child.children.length > 0 && !converted_type && !logical_type && repetition_type !== 'REPEATED';
+    return isStruct ? pathsOf(child, `${prefix}${name}.`) : [prefix + name];
+  });
+}
+
+class ParquetTable implements Table {
+  readonly format = 'parquet';
+  readonly isNested = true;
+  readonly name: string;
+  readonly columns: string[];
+  private readonly schema: SchemaTree;
+  /** The rows before each row group, and after the last. */
+  private readonly firstRows = [0];
+
+  constructor(
+    private readonly source: Source,
+    private readonly file: AsyncBuffer,
+    private readonly metadata: FileMetaData,
+    private readonly compressors: Compressors | undefined,
+  ) {
+    this.name = source.name;
+    this.schema = parquetSchema(metadata);
+    this.columns = pathsOf(this.schema);
+    for (const [group, { num_rows }] of metadata.row_groups.entries())
+      this.firstRows.push(this.firstRows[group] + Number(num_rows));
+  }
+
+  spans(): Span[] {
+    const spans: Span[] = [{ start: 0, end: 0, firstLine: 1 }];
+    for (let group = 0; group < this.metadata.row_groups.length; group++) {
+      if (this.firstRows[group] - this.firstRows[spans[spans.length - 1].start] >= SPAN_ROWS)
+        spans.push({ start: group, end: group, firstLine: 1 });
+      spans[spans.length - 1].end++;
+    }
+    return spans;
+  }
+
+  async *read(
+    wanted: readonly Wanted[],
+    { start, end }: Span = { start: 0, end: this.metadata.row_groups.length },
+  ): AsyncGenerator<Chunk, Covered> {
+    const topLevel = this.schema.children.map(({ element }) => element.name);
+    for (let group = start; group < end; group++) {
+      const rows = this.firstRows[group + 1] - this.firstRows[group];
+      if (rows === 0) continue;
+      const read = new Map<string, Cells>();
+      const columns: Cells[] = [];
+      for (const { column, use } of wanted) {
+        const { top, pick } = locate(column, topLevel);
+        const cells =
+          read.get(top) ?? (await this.readColumn(group, this.schema.children[topLevel.indexOf(top)], use !== 'label'));
+        if (cells.data.length !== rows)
+          throw damaged(this.source, 'Parquet', `a column has ${cells.data.length} of ${rows} rows`);
+        read.set(top, cells);
+        columns.push(pick(cells));
+      }
+      yield { rows, columns, placeOf: rowPlace(printable(this.name), this.firstRows[group]) };
+    }
+    return { start, end, lines: 0 };
+  }
+
+  private async readColumn(group: number, column: SchemaTree, asValues: boolean): Promise<Cells> {
+    const { file, metadata, compressors, schema } = this;
+    const { name } = column.element;
+    try {
+      if (!isFlatColumn([schema, column])) {
+        const rows = await parquetReadObjects({
+          file,
+          metadata,
+          compressors,
+          columns: [name],
+          rowStart: this.firstRows[group],
+          rowEnd: this.firstRows[group + 1],
+        });
+        return { data: rows.map((row) => row[name]) };
+      }
+      const chunk = metadata.row_groups[group].columns.find(({ meta_data }) => meta_data?.path_in_schema[0] === name)
+        ?.meta_data as ColumnMetaData;
+      const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+      const bytes = await readBytes(this.source, start, Number(chunk.total_compressed_size));
+      const decoder: Decoder = {
+        ...chunk,
+        pathInSchema: [name],
+        element: column.element,
+        schemaPath: [schema, column],
+        parsers: DEFAULT_PARSERS,
+        compressors,
+      };
+      return readPages(bytes, decoder, chunk, asValues);
+    } catch (error) {
+      throw damaged(this.source, 'Parquet', error);
+    }
+  }
+}
+
+/** Walks a flat column's pages, so that dictionary codes can be kept as codes. */
+function readPages(bytes: Uint8Array, decoder: Decoder, chunk: ColumnMetaData, asValues: boolean): Cells {
+  const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
+  const hasNoNulls = decoder.element.repetition_type === 'REQUIRED' || chunk.statistics?.null_count === 0n;
+  const pages: Cells[] = [];
+  let dictionary: DecodedArray | undefined;
+  let categories: unknown[] | undefined;
+  for (let rows = 0; rows < Number(chunk.num_values); ) {
+    const header = parquetHeader(reader);
+    const stored = bytes.subarray(reader.offset, reader.offset + header.compressed_page_size);
+    if (header.crc !== undefined && header.crc !== crc32.buf(stored)) throw new Error('a page fails its checksum');
+    if (header.type === 'DICTIONARY_PAGE') {
+      dictionary = convert(readPage(reader, header, decoder, undefined, 0).data ?? [], decoder);
+      continue;
+    }
+    if (dictionary && hasNoNulls && header.data_page_header?.encoding.endsWith('_DICTIONARY')) {
+      const codes = readCodes(stored, header, decoder);
+      reader.offset += stored.length;
+      if (asValues && isNumericArray(dictionary)) {
+        pages.push({ data: take(dictionary, new Uint32Array(codes.buffer)) });
+      } else {
+        categories ??= Array.from(dictionary);
+        pages.push({ data: codes, categories });
+      }
+    } else {
+      pages.push({ data: readPage(reader, header, decoder, dictionary, 0).data ?? [] });
+    }
+    rows += pages[pages.length - 1].data.length;
+  }
+  return joinCells(pages);
+}
+
+/** With no nulls, a page's definition levels say nothing and are stepped over. */
+function readCodes(
+  stored: Uint8Array,
+  header: PageHeader,
+  { codec, compressors, element }: Decoder,
+): Int32Array<ArrayBuffer> {
+  const page = decompressPage(stored, header.uncompressed_page_size, codec, compressors);
+  const view = new DataView(page.buffer, page.byteOffset, page.length);
+  const offset = element.repetition_type === 'REQUIRED' ? 0 : 4 + view.getUint32(0, true);
+  const codes = new Int32Array(header.data_page_header?.num_values ?? 0);
+  if (page[offset] > 0)
+    readRleBitPackedHybrid({ view, offset: offset + 1 }, page[offset], codes, page.length - offset - 1);
+  return codes;
+}

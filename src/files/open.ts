@@ -1,0 +1,64 @@
+// Telling a file's format by its first bytes. A format's library loads only when it is met.
+
+import { type CsvHints, openCsv } from './csv/table.js';
+import { openJsonArray, openJsonLines } from './formats/json.js';
+import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './source.js';
+import type { Table } from './table.js';
+
+export interface OpenHints extends CsvHints {
+  encoding?: string;
+}
+
+const SAVE_AS = 'Save the data as CSV, JSON Lines, Parquet, Arrow or .npy.';
+
+/** Formats that are known and not read, by how they start. */
+const OTHERS: [string, string][] = [
+  [
+    'PK\x03\x04',
+    `this is a spreadsheet workbook, a .npz or another ZIP archive. Export the sheet as CSV, or unzip it.`,
+  ],
+  ['\xd0\xcf\x11\xe0', 'this is a spreadsheet workbook. Export the sheet as CSV.'],
+  ['\x80\x04', `this is a Python pickle, which is never loaded. ${SAVE_AS}`],
+  ['\x80\x05', `this is a Python pickle, which is never loaded. ${SAVE_AS}`],
+  ['\x28\xb5\x2f\xfd', 'this file is compressed with Zstandard. Pipe it in: zstd -dc FILE | acierto -'],
+  ['\xfd7zXZ', 'this file is compressed with xz. Pipe it in: xz -dc FILE | acierto -'],
+  ['BZh9', 'this file is compressed with bzip2. Pipe it in: bzip2 -dc FILE | acierto -'],
+  ['FEA1', 'this is Feather version 1. Write it as version 2, the default since 2020.'],
+  ['SQLite format', `this is an SQLite database. ${SAVE_AS}`],
+  ['\x89HDF', `this is an HDF5 file. ${SAVE_AS}`],
+  ['acierto\0', 'this is a saved state. Open it with: acierto merge FILE'],
+];
+
+/** Closing the source is left to the caller. */
+export async function openTable(source: Source, hints: OpenHints): Promise<Table> {
+  const head = String.fromCharCode(...(await readBytes(source, 0, 16)));
+  if (head.startsWith('\x1f\x8b')) return openTable(gunzipped(source), hints);
+  if (head.startsWith('PAR1')) return (await import('./formats/parquet.js')).openParquet(source);
+  if (head.startsWith('\x93NUMPY')) return (await import('./formats/npy.js')).openNpy(source);
+  if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff'))
+    return (await import('./formats/arrow.js')).openArrow(source, head[0] === 'A');
+  const other = OTHERS.find(([magic]) => head.startsWith(magic));
+  if (other) throw fileError(source, other[1]);
+  const claimed = /\.(parquet|npy|feather|arrows?)$/i.exec(source.name);
+  if (claimed && head !== '') throw damaged(source, claimed[0], 'it does not start as one does');
+  return openText(
+    hints.encoding && new TextDecoder(hints.encoding).encoding !== 'utf-8'
+      ? transcoded(source, hints.encoding)
+      : source,
+    hints,
+  );
+}
+
+async function openText(source: Source, hints: OpenHints): Promise<Table> {
+  const head = new TextDecoder().decode(await readBytes(source, 0, 4096));
+  if (head.slice(0, 8).includes('\0'))
+    throw fileError(
+      source,
+      'this is not UTF-8 text. If it is text, name the encoding with `encoding`, such as utf-16le.',
+    );
+  if (/^\s*\{\s*("|\}|$)/.test(head) || (/\.(jsonl|ndjson)(\.gz)?$/i.test(source.name) && /^\s*[^\s[]/.test(head)))
+    return openJsonLines(source);
+  if (/^\s*\[\s*(\{|$)/.test(head) || (/^\s*\[/.test(head) && /\.json(\.gz)?$/i.test(source.name)))
+    return openJsonArray(source);
+  return openCsv(source, hints);
+}

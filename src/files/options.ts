@@ -1,0 +1,90 @@
+import { checkOptions, flag, OPTION_RULES, type Options, oneOf, type Rules, rule } from '../columns/options.js';
+
+export interface Progress {
+  /** Stored bytes read so far, and in all if that is known. */
+  bytes: number;
+  totalBytes?: number;
+  rows: number;
+}
+
+/** A column's name or a path into it; several, as an array or with commas; or a pattern such as `prob_*`. */
+export type ColumnChoice = string | readonly string[];
+
+/** Which columns play which role. Truth, and predictions or a score, are otherwise found by their usual names. */
+export interface Roles {
+  truth?: ColumnChoice;
+  predicted?: ColumnChoice;
+  scores?: ColumnChoice;
+  confidence?: string;
+  weights?: string;
+  /** Columns to group by. Several are crossed. */
+  by?: ColumnChoice;
+}
+
+export interface ReadingOptions {
+  /** Of text files, as `TextDecoder` names it. UTF-8 by default. */
+  encoding?: string;
+  /** False if a text file's first line is data. Its columns are then called 1, 2, and so on. */
+  header?: boolean;
+  /** What to do with labels that differ only by letter case, width or a final period. They are refused by default. */
+  similarLabels?: 'merge' | 'keep';
+  /** The column that joins separate files of truth and predictions. */
+  id?: string;
+}
+
+export interface FileOptions extends Options, Roles, ReadingOptions {
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+const isName = (value: unknown): boolean => typeof value === 'string';
+const name = rule(isName, "a column's name");
+const names = rule(
+  (value) => isName(value) || (Array.isArray(value) && value.every(isName)),
+  "a column's name, or an array of them",
+);
+
+function isEncoding(value: unknown): boolean {
+  try {
+    return isName(value) && !!new TextDecoder(value as string);
+  } catch {
+    return false;
+  }
+}
+
+export const FILE_RULES: Rules = {
+  ...OPTION_RULES,
+  truth: names,
+  predicted: names,
+  scores: names,
+  confidence: name,
+  weights: name,
+  by: names,
+  encoding: rule(isEncoding, 'the name of an encoding, such as windows-1252 or utf-16le'),
+  header: flag,
+  similarLabels: oneOf('merge', 'keep'),
+  id: name,
+  onProgress: rule((value) => typeof value === 'function', 'a function'),
+  signal: rule((value) => typeof (value as AbortSignal)?.throwIfAborted === 'function', 'an AbortSignal'),
+};
+
+/** File options by what they are for. All but `watch` are plain data. */
+export interface Request {
+  roles: Roles;
+  reading: ReadingOptions;
+  options: Options;
+  watch: Pick<FileOptions, 'onProgress' | 'signal'>;
+}
+
+export function toRequest(given: FileOptions, rules = FILE_RULES): Request {
+  const { truth, predicted, scores, confidence, weights, by, encoding, header, similarLabels, id, onProgress, signal } =
+    checkOptions(given, rules);
+  return {
+    roles: { truth, predicted, scores, confidence, weights, by },
+    reading: { encoding, header, similarLabels, id },
+    options: Object.fromEntries(
+      Object.entries(given).filter(([name, value]) => name in OPTION_RULES && value !== undefined),
+    ),
+    watch: { onProgress, signal },
+  };
+}

@@ -1,0 +1,165 @@
+// The files of one evaluation: several alike, or one for each role.
+
+import { AciertoError } from '../errors.js';
+import { checkModels, type Model, modelArgument } from '../files/comparing.js';
+import { findColumns, listOf } from '../files/names.js';
+import { type OpenHints, openTable } from '../files/open.js';
+import type { Request } from '../files/options.js';
+import { type Field, makePlan, type Plan, planOf, type Role } from '../files/plan.js';
+import { hintsFor } from '../files/reading.js';
+import { columnsOfRole, joinTables } from '../files/separate.js';
+import type { Source } from '../files/source.js';
+import type { Table } from '../files/table.js';
+import { expandFolders, openPath, STANDARD_INPUT, sizeOf, splitPath } from './paths.js';
+
+export interface OpenFile {
+  table: Table;
+  sources: Source[];
+}
+
+export const progressOf = ({ sources }: OpenFile): number =>
+  sources.reduce((bytes, { progress }) => bytes + progress, 0);
+
+async function closeAll(sources: readonly Source[]): Promise<void> {
+  for (const source of sources) await source.close();
+}
+
+/** Opens files by their number, and keeps the last one open, since its spans come one after another. */
+export class Files {
+  private current: { index: number; file: OpenFile } | undefined;
+
+  constructor(
+    readonly paths: readonly string[],
+    readonly hints: OpenHints,
+    first?: OpenFile,
+  ) {
+    this.current = first && { index: 0, file: first };
+  }
+
+  async open(index: number): Promise<OpenFile> {
+    if (this.current?.index === index) return this.current.file;
+    await this.close();
+    const source = openPath(this.paths[index]);
+    const table = await openTable(source, this.hints).catch(async (error) => {
+      await source.close();
+      throw error;
+    });
+    this.current = { index, file: { table, sources: [source] } };
+    return this.current.file;
+  }
+
+  async close(): Promise<void> {
+    const { current } = this;
+    this.current = undefined;
+    await closeAll(current?.file.sources ?? []);
+  }
+}
+
+export interface DataSet {
+  /** For messages. */
+  name: string;
+  files: Files;
+  /** Of each file, where known. */
+  sizes: (number | undefined)[];
+  plan: Plan;
+}
+
+export const totalBytes = ({ sizes }: DataSet): number | undefined =>
+  sizes.reduce((total, size) => (total === undefined || size === undefined ? undefined : total + size), 0);
+
+function checkInputOnce(paths: readonly string[]): void {
+  if (paths.indexOf(STANDARD_INPUT) === paths.lastIndexOf(STANDARD_INPUT)) return;
+  throw new AciertoError('invalid-option', 'Standard input can be read only once. Save it to a file first.');
+}
+
+/** With no paths, each role names a file. With `models`, those stand in for the request's predictions and scores. */
+export async function withDataSet<T>(
+  paths: readonly string[],
+  request: Request,
+  models: readonly Model[] | undefined,
+  use: (dataSet: DataSet) => Promise<T>,
+): Promise<T> {
+  if (models) checkModels(models);
+  const dataSet = await (paths.length > 0
+    ? openAlike(expandFolders(paths), request, models ?? [])
+    : openByRole(request, models ?? []));
+  try {
+    return await use(dataSet);
+  } finally {
+    await dataSet.files.close();
+  }
+}
+
+async function openAlike(paths: string[], request: Request, models: readonly Model[]): Promise<DataSet> {
+  if (request.reading.id !== undefined) {
+    throw new AciertoError(
+      'invalid-option',
+      '`id` joins separate files. Give no data file, and name a file for `truth` and one for `predicted` or `scores`.',
+    );
+  }
+  checkInputOnce(paths);
+  const hints = hintsFor(request);
+  const files = new Files(paths, { ...hints, names: [...hints.names, ...models.map(({ name }) => name)] });
+  try {
+    const { table } = await files.open(0);
+    const fields = models.map(
+      (model): Field => ({ role: model.role, argument: modelArgument(model), columns: findColumns(table, model.name) }),
+    );
+    const name = paths.length > 1 ? `${table.name} and ${paths.length - 1} more` : table.name;
+    return { name, files, sizes: paths.map(sizeOf), plan: makePlan(table, request, fields) };
+  } catch (error) {
+    await files.close();
+    throw error;
+  }
+}
+
+async function openByRole(request: Request, models: readonly Model[]): Promise<DataSet> {
+  const { by, ...roles } = request.roles;
+  const given = [
+    ...Object.entries(roles).flatMap(([role, choice]) =>
+      choice ? [{ role: role as Role, argument: role, text: listOf(choice).join(',') }] : [],
+    ),
+    ...models.map((model) => ({ role: model.role, argument: modelArgument(model), text: model.name })),
+    ...listOf(by).map((text) => ({ role: 'group' as const, argument: '', text })),
+  ];
+  if (given[0]?.role !== 'truth' || !given.some(({ role }) => role === 'predicted' || role === 'scores')) {
+    throw new AciertoError(
+      'invalid-option',
+      'There is no file to read. Give a data file; or a file for `truth`, and one for `predicted` or `scores`.',
+    );
+  }
+  const places = given.map(({ text }) => splitPath(text));
+  checkInputOnce(places.map(({ path }) => path));
+  const [sources, tables, fields]: [Source[], Table[], Field[]] = [[], [], []];
+  try {
+    for (const [file, { path, columns: named }] of places.entries()) {
+      const names = [named ?? [], request.reading.id ?? []].flat();
+      sources.push(openPath(path));
+      tables.push(await openTable(sources[file], { ...hintsFor(request), names, isOneRole: true }));
+      const { role, argument } = given[file];
+      const columns = columnsOfRole(tables[file], role, named, request);
+      if (role !== 'group') fields.push({ role, argument, columns, file });
+      else
+        fields.push(
+          ...columns.map((column) => ({
+            role,
+            argument: `groups.${named === undefined && tables[file].columns.length === 1 ? path : column}`,
+            columns: [column],
+            file,
+          })),
+        );
+    }
+    const table = joinTables(tables, request.reading.id);
+    const sizes = sources.map(({ size }) => size);
+    const size = sizes.includes(undefined) ? undefined : (sizes as number[]).reduce((a, b) => a + b);
+    return {
+      name: table.name,
+      files: new Files([table.name], hintsFor(request), { table, sources }),
+      sizes: [size],
+      plan: planOf(fields, request),
+    };
+  } catch (error) {
+    await closeAll(sources);
+    throw error;
+  }
+}

@@ -1,0 +1,63 @@
+import { availableParallelism } from 'node:os';
+import { wholeNumber } from '../columns/options.js';
+import { BatchReader } from '../files/batches.js';
+import { compareColumns, type Model } from '../files/comparing.js';
+import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
+import type { Plan } from '../files/plan.js';
+import { ticker } from '../files/progress.js';
+import { loadWhole } from '../files/reading.js';
+import type { Table } from '../files/table.js';
+import type { Comparison } from '../report/types.js';
+import type { Tally } from '../tallies/tally.js';
+import { progressOf, totalBytes, withDataSet } from './data-set.js';
+import { tallyDataSet } from './threads.js';
+
+export interface FilesOptions extends FileOptions {
+  /** The most threads to use, this one included. All cores by default. */
+  threads?: number;
+}
+
+const RULES = { ...FILE_RULES, threads: wholeNumber(1, 1024) };
+
+/** What was read, and how. */
+export interface Read {
+  name: string;
+  plan: Plan;
+}
+
+export function tallyFiles(paths: readonly string[], options: FilesOptions): Promise<Read & { tally: Tally }> {
+  const request = toRequest(options, RULES);
+  return withDataSet(paths, request, undefined, async (dataSet) => {
+    const threads = (): number => options.threads ?? availableParallelism();
+    const tally = await tallyDataSet(
+      dataSet,
+      threads,
+      ticker(request.watch, totalBytes(dataSet)),
+      request.watch.signal,
+    );
+    return { name: dataSet.name, plan: dataSet.plan, tally };
+  });
+}
+
+/** Paired tests need the rows themselves, so the columns are read whole. */
+export function compareFiles(
+  paths: readonly string[],
+  models: readonly Model[],
+  options: FilesOptions,
+): Promise<Read & { comparison: Comparison }> {
+  const request = toRequest(options, RULES);
+  return withDataSet(paths, request, models, async (dataSet) => {
+    const { name, files, sizes, plan } = dataSet;
+    const tick = ticker(request.watch, totalBytes(dataSet));
+    let bytes = (): number => 0;
+    async function* tables(): AsyncGenerator<Table> {
+      for (let index = 0, before = 0; index < sizes.length; before += sizes[index++] ?? 0) {
+        const file = await files.open(index);
+        bytes = () => before + progressOf(file);
+        yield file.table;
+      }
+    }
+    const whole = await loadWhole(new BatchReader(plan), tables(), (rows) => tick(rows, bytes()));
+    return { name, plan, comparison: compareColumns(plan, models, whole, name) };
+  });
+}
