@@ -128,3 +128,6 @@ export const CLIP = 2 ** -52;
 
 /** Weights are summed in runs of about this many rows, which keeps rounding near 1e-12 at worst. */
 export const SUMMING_RUN = 2 ** 18;
+
+/** Rows are counted in runs of about this many, which cells of 32 bits can hold. */
+export const COUNTING_RUN = 2 ** 30;

@@ -1,100 +1,185 @@
-import type { FloatArray, NumericArray } from '../arrays.js';
-import type { Axis, CellSink, IndicatorSums, RowOutcomes } from '../engine.js';
+import { F32, type FloatArray, I64, type NumericArray, setValues, typeOf } from '../arrays.js';
+import {
+  type Axis,
+  type CellSink,
+  COUNTING_RUN,
+  type IndicatorSums,
+  type RowOutcomes,
+  SUMMING_RUN,
+} from '../engine.js';
 
-const BLOCK = 2 ** 16;
+const BLOCK = 2 ** 13;
+const MAX_CELLS = 2 ** 22;
 
-/** Numbers an axis's distinct values in order of appearance. */
-class Codes {
-  readonly values: (number | bigint)[] = [];
-  private readonly ids: number[] = [];
-  private readonly ofSmall: number[] = new Array(256).fill(-1);
-  private readonly ofOthers = new Map<number | bigint, number>();
-  private readonly axis: Axis;
+/** Copies values as 32-bit integers, with a negative one for any that is not such. Returns their OR. */
+function toIntegers(values: NumericArray, integers: Int32Array): number {
+  const { length } = values;
+  if (typeOf(values) < I64) {
+    setValues(integers, values, 0);
+  } else if (typeOf(values) < F32) {
+    const halves = new Int32Array(values.buffer, values.byteOffset, 2 * length);
+    for (let row = 0; row < length; row++) integers[row] = halves[2 * row + 1] ? -1 : halves[2 * row];
+  } else {
+    const floats = values as FloatArray;
+    for (let row = 0; row < length; row++) integers[row] = (floats[row] | 0) === floats[row] ? floats[row] : -1;
+  }
+  let bits = 0;
+  for (let row = 0; row < length; row++) bits |= integers[row];
+  return bits;
+}
 
-  constructor(axis: Axis) {
-    this.axis = axis;
+/** Reads an axis into codes of `bits` bits. Small integers are their own codes, until some other value turns up. */
+class Coder {
+  bits = 0;
+  readonly codes: Int32Array;
+  private codeOf: Map<number | bigint, number> | undefined;
+  private values: (number | bigint)[] = [];
+  private readonly ids: (number | undefined)[] = [];
+
+  constructor(private readonly axis: Axis) {
+    this.codes = new Int32Array(Math.min(BLOCK, axis.length));
   }
 
-  write(values: NumericArray, codes: Int32Array): Int32Array {
-    for (let row = 0; row < values.length; row++) {
-      const value = values[row];
-      const small = typeof value === 'number' && (value & 255) === value;
-      const code = small ? this.ofSmall[value] : (this.ofOthers.get(value) ?? -1);
-      codes[row] = code >= 0 ? code : this.values.push(value) - 1;
-      if (code >= 0) continue;
-      if (small) this.ofSmall[value] = codes[row];
-      else this.ofOthers.set(value, codes[row]);
+  read(start: number, end: number): void {
+    const block = this.axis.read(start, end);
+    if (!this.codeOf) {
+      const bits = 32 - Math.clz32(toIntegers(block, this.codes));
+      if (2 ** bits <= Math.min(2 ** 16, 256 + this.axis.length)) {
+        this.widen(bits);
+        return;
+      }
+      this.values = Array.from({ length: 2 ** this.bits }, (_, code) => code);
+      this.codeOf = new Map(this.values.map((value, code) => [value, code]));
     }
-    return codes;
+    const { codes, codeOf, values } = this;
+    for (let row = 0; row < block.length; row++) {
+      let code = codeOf.get(block[row]);
+      if (code === undefined) {
+        code = values.push(block[row]) - 1;
+        codeOf.set(block[row], code);
+      }
+      codes[row] = code;
+    }
+    this.widen(32 - Math.clz32(values.length - 1));
   }
 
   idOf(code: number): number {
-    while (this.ids.length <= code) this.ids.push(Number.NaN);
-    if (Number.isNaN(this.ids[code])) this.ids[code] = this.axis.idOf(this.values[code]);
+    this.ids[code] ??= this.axis.idOf(this.values[code] ?? code);
     return this.ids[code];
+  }
+
+  private widen(bits: number): void {
+    this.bits = Math.max(this.bits, bits);
+    while (this.ids.length < 2 ** bits) this.ids.push(undefined);
   }
 }
 
 export function encode(axis: Axis, ids: Uint8Array | Int32Array): void {
-  const coding = new Codes(axis);
-  const codes = new Int32Array(Math.min(BLOCK, axis.length));
+  const coder = new Coder(axis);
   for (let start = 0; start < axis.length; start += BLOCK) {
     const end = Math.min(axis.length, start + BLOCK);
-    coding.write(axis.read(start, end), codes);
-    for (let row = start; row < end; row++) ids[row] = coding.idOf(codes[row - start]);
+    coder.read(start, end);
+    for (let row = start; row < end; row++) ids[row] = coder.idOf(coder.codes[row - start]);
   }
+}
+
+/** A cell for every combination of three codes:   [ a | b | c ] */
+class Table {
+  rows = 0;
+  readonly counts: Uint32Array;
+  /** Σw and Σw² of each cell. */
+  private readonly sums: Float64Array | undefined;
+
+  constructor(
+    cells: number,
+    private readonly shiftA: number,
+    private readonly shiftB: number,
+    weighted: boolean,
+  ) {
+    this.counts = new Uint32Array(cells);
+    this.sums = weighted ? new Float64Array(2 * cells) : undefined;
+  }
+
+  add(a: Int32Array, b: Int32Array, c: Int32Array, rows: number, weights: FloatArray | undefined): void {
+    const { counts, sums, shiftA, shiftB } = this;
+    this.rows += rows;
+    if (!weights || !sums) {
+      for (let row = 0; row < rows; row++) counts[(a[row] << shiftA) | (b[row] << shiftB) | c[row]]++;
+      return;
+    }
+    for (let row = 0; row < rows; row++) {
+      const cell = (a[row] << shiftA) | (b[row] << shiftB) | c[row];
+      if (weights[row] > 0) counts[cell]++;
+      sums[2 * cell] += weights[row];
+      sums[2 * cell + 1] += weights[row] * weights[row];
+    }
+  }
+
+  drain(emit: CellSink['add']): void {
+    const { counts, sums, shiftA, shiftB } = this;
+    for (let cell = 0; cell < counts.length; cell++) {
+      const rows = counts[cell];
+      if (rows === 0) continue;
+      const [b, c] = [(cell & ((1 << shiftA) - 1)) >> shiftB, cell & ((1 << shiftB) - 1)];
+      emit(cell >> shiftA, b, c, rows, sums?.[2 * cell] ?? rows, sums?.[2 * cell + 1] ?? rows);
+    }
+  }
+}
+
+function areValid(weights: FloatArray): boolean {
+  for (let row = 0; row < weights.length; row++) if (!(weights[row] >= 0 && weights[row] < Infinity)) return false;
+  return true;
 }
 
 export function tabulate(axes: readonly Axis[], weights: FloatArray | undefined, sink: CellSink): boolean {
   const { length } = axes[0];
-  const codings = axes.map((axis) => new Codes(axis));
-  const [a, b, c] = [0, 1, 2].map(() => new Int32Array(Math.min(BLOCK, length)));
-  const idOf = (axis: number, code: number): number => (axis < axes.length ? codings[axis].idOf(code) : 0);
+  const coders = axes.map((axis) => new Coder(axis));
+  const absent: Axis = { ...axes[0], length, idOf: () => 0 };
+  const [a, b = new Coder(absent), c = new Coder(absent)] = coders;
+  let sumsAreFinite = true;
+  const emit: CellSink['add'] = (x, y, z, rows, weight, square) => {
+    sumsAreFinite &&= weight < Infinity;
+    sink.add(a.idOf(x), b.idOf(y), c.idOf(z), rows, weight, square);
+  };
 
+  let table: Table | undefined;
   for (let start = 0; start < length; start += BLOCK) {
     const rows = Math.min(BLOCK, length - start);
-    const [sizeA, sizeB = 1, sizeC = 1] = codings.map((coding, axis) => {
-      coding.write(axes[axis].read(start, start + rows), [a, b, c][axis]);
-      return coding.values.length;
-    });
-    // With more cells than rows a table saves nothing, and each row is a cell of its own.
-    const cells = sizeA * sizeB * sizeC <= rows ? sizeA * sizeB * sizeC : 0;
-    const [counts, sums, squares] = [0, 1, 2].map(() => new Float64Array(cells));
-    for (let row = 0; row < rows; row++) {
-      const weight = weights ? weights[start + row] : 1;
-      if (!(weight >= 0 && weight < Infinity)) return false;
-      if (weight === 0) continue;
-      if (cells === 0) {
-        sink.add(idOf(0, a[row]), idOf(1, b[row]), idOf(2, c[row]), 1, weight, weight * weight);
-        continue;
-      }
-      const cell = (a[row] * sizeB + b[row]) * sizeC + c[row];
-      counts[cell]++;
-      if (!weights) continue;
-      sums[cell] += weight;
-      squares[cell] += weight * weight;
+    const block = weights?.subarray(start, start + rows);
+    if (block && !areValid(block)) return false;
+    for (const coder of coders) coder.read(start, start + rows);
+    const cells = 2 ** (a.bits + b.bits + c.bits);
+    const run = weights ? Math.max(SUMMING_RUN, cells) : COUNTING_RUN;
+    if (table?.counts.length !== cells || table.rows >= run) {
+      table?.drain(emit);
+      const repays = cells <= Math.min(MAX_CELLS, 256 + 4 * length);
+      table = repays ? new Table(cells, b.bits + c.bits, c.bits, !!weights) : undefined;
     }
-    for (const [cell, count] of counts.entries()) {
-      if (count === 0) continue;
-      const [first, second] = [Math.floor(cell / sizeC / sizeB), Math.floor(cell / sizeC) % sizeB];
-      const [weight, square] = weights ? [sums[cell], squares[cell]] : [count, count];
-      sink.add(idOf(0, first), idOf(1, second), idOf(2, cell % sizeC), count, weight, square);
+    table?.add(a.codes, b.codes, c.codes, rows, block);
+    // With far more cells than rows a table saves nothing, and each row is a cell of its own.
+    for (let row = 0; !table && row < rows; row++) {
+      const weight = block ? block[row] : 1;
+      if (weight > 0) emit(a.codes[row], b.codes[row], c.codes[row], 1, weight, weight * weight);
     }
   }
-  return true;
+  table?.drain(emit);
+  return sumsAreFinite;
 }
 
 export function sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined {
   const [inTruth, inPredicted, inBoth] = [0, 1, 2].map(() => new Float64Array(width));
-  for (let at = 0; at < truth.length; ) {
-    for (let column = 0; column < width; column++, at++) {
-      if ((truth[at] | predicted[at]) > 1) return undefined;
-      inTruth[column] += truth[at];
-      inPredicted[column] += predicted[at];
-      inBoth[column] += truth[at] & predicted[at];
+  let bits = 0;
+  for (let first = 0; first < truth.length; first += width) {
+    for (let column = 0; column < width; column++) {
+      const actual = truth[first + column];
+      const given = predicted[first + column];
+      bits |= actual | given;
+      inTruth[column] += actual;
+      inPredicted[column] += given;
+      inBoth[column] += actual & given;
     }
   }
-  return { inTruth, inPredicted, inBoth };
+  return bits > 1 ? undefined : { inTruth, inPredicted, inBoth };
 }
 
 export function rowOutcomes(truth: Uint8Array, predicted: Uint8Array, width: number): RowOutcomes {

@@ -29,7 +29,9 @@ export function sort<T>({ scores, truth }: ScoredRows, withRows: boolean, use: (
     sorted.scores[at] += 0; // -0 becomes +0
     if (sorted.scores[at] !== sorted.scores[at + 1]) sorted.marks[at] |= LAST_OF_SCORE;
   }
-  return use({ ...sorted, positives: truth.reduce((sum, label) => sum + label, 0) });
+  let positives = 0;
+  for (let row = 0; row < truth.length; row++) positives += truth[row];
+  return use({ ...sorted, positives });
 }
 
 export function rocAuc(rows: ScoredRows): number {
@@ -143,9 +145,13 @@ export function matrixLosses(
 /** -1 if the row holds a NaN. */
 function highestColumn(scores: FloatArray, first: number, width: number): number {
   let best = 0;
+  let highest = -Infinity;
   for (let column = 0; column < width; column++) {
-    if (Number.isNaN(scores[first + column])) return -1;
-    if (scores[first + column] > scores[first + best]) best = column;
+    const score = scores[first + column];
+    if (score <= highest) continue;
+    if (Number.isNaN(score)) return -1;
+    highest = score;
+    best = column;
   }
   return best;
 }

@@ -1,11 +1,9 @@
 import { F64, type FloatArray, rowsOf, typeOf } from '../arrays.js';
-import { type Axis, type CellSink, SUMMING_RUN } from '../engine.js';
+import { type Axis, type CellSink, COUNTING_RUN, SUMMING_RUN } from '../engine.js';
 import { Coder } from './coder.js';
 import { chooseMethod, type Job, type Method } from './methods.js';
 import { WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
 
-/** Cells hold 32-bit counts. */
-const COUNTING_RUN = 2 ** 30;
 const DRAIN_CELLS = WINDOW_ROWS / 2;
 
 /** One pass over some axes. Counts gather in the workspace's table, which is drained whenever the method changes. */
