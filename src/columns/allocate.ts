@@ -1,6 +1,6 @@
-import { isNumericArray, type NumericArray } from '../engine/arrays.js';
+import { isNumericArray } from '../engine/arrays.js';
 import { type ArrayType, allocateArrays } from '../engine/wasm/allocate.js';
-import { AciertoError, show } from '../errors.js';
+import { AciertoError, show, showCount } from '../errors.js';
 import { isRecord } from './options.js';
 
 export type Allocated<Types> = {
@@ -27,6 +27,14 @@ export function allocate<Types extends Record<string, ArrayType>>(rows: number, 
       'allocate takes a typed array class for each column, as in { truth: Uint8Array }.',
     );
   }
-  const arrays: NumericArray[] = allocateArrays(rows, Object.values(types));
-  return Object.fromEntries(Object.keys(types).map((name, index) => [name, arrays[index]])) as Allocated<Types>;
+  try {
+    const arrays = allocateArrays(rows, Object.values(types));
+    return Object.fromEntries(Object.keys(types).map((name, index) => [name, arrays[index]])) as Allocated<Types>;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new AciertoError(
+      'out-of-memory',
+      `Could not allocate ${showCount(rows)} rows. Give an Evaluator smaller batches.`,
+    );
+  }
 }

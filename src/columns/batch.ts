@@ -2,6 +2,7 @@ import { AciertoError, showCount } from '../errors.js';
 import {
   type ColumnInput,
   flatten,
+  holdsTextLists,
   isNested,
   type MatrixInput,
   readValues,
@@ -74,7 +75,7 @@ export function readBatch(columns: Columns, options: Options): Batch {
   for (const column of batch.groups) checkLength(truth, column);
   if (!isMultilabel(options)) {
     if (batch.predicted) batch.predicted = oneColumn(batch.predicted);
-    if (hasWidth(truth)) batch.truth = fromOneHot(flatten(truth), batch.scores, options);
+    if (hasWidth(truth)) batch.truth = fromOneHot(truth, batch.scores, options);
   }
   return batch;
 }
@@ -103,7 +104,9 @@ function oneColumn(values: Values): Values {
 }
 
 /** One-hot rows as the labels of their columns. */
-function fromOneHot(truth: Values, scores: Numbers | undefined, { labels }: Options): Values {
+function fromOneHot(given: Values, scores: Numbers | undefined, { labels }: Options): Values {
+  if (given.width === undefined && holdsTextLists(given)) return oneColumn(given);
+  const truth = flatten(given);
   const { rows, width = 1 } = truth;
   if (width === 1) return oneColumn(truth);
   const expected = labels?.length ?? (scores && scores.width > 1 ? scores.width : width);

@@ -2,7 +2,7 @@
 
 import { arrayLike, isNumericArray, type NumericArray, setValues } from '../engine/arrays.js';
 import { AciertoError, show, showCount } from '../errors.js';
-import type { Label } from './label.js';
+import { isMissing, keyOf, type Label } from './label.js';
 import { isRecord } from './options.js';
 
 /** Row-major values, as ONNX Runtime and Transformers.js return them. */
@@ -121,6 +121,18 @@ export function isNested({ data, categories }: Values): boolean {
   return Array.isArray(cells) && isList(cells.find((cell) => cell !== null && cell !== undefined));
 }
 
+/** Whether the rows are lists of text, going by the first value that is there. Lists that are all empty count as such. */
+export function holdsTextLists(values: Values): boolean {
+  for (let row = 0; row < values.rows; row++) {
+    const cells = valueAt(values, row);
+    if (isMissing(cells)) continue;
+    if (!isList(cells)) return false;
+    const first = Array.from(cells).find((cell) => !isMissing(cell));
+    if (first !== undefined) return typeof first === 'string';
+  }
+  return true;
+}
+
 /** The caller's own value at an index of `data`. */
 export function valueAt({ data, categories }: Values, index: number): unknown {
   return categories ? categories[Number(data[index])] : data[index];
@@ -171,7 +183,7 @@ export function flatten(values: Values): Values {
 /** A score or weight that is not already a number. A missing one is NaN. */
 export function toNumber(value: unknown, argument: string, row: number, column?: number): number {
   if (value === null || value === undefined) return Number.NaN;
-  if (typeof value === 'boolean' || (typeof value === 'bigint' && BigInt(Number(value)) === value))
+  if (typeof value === 'boolean' || (typeof value === 'bigint' && keyOf(Number(value)) === keyOf(value)))
     return Number(value);
   const fault =
     typeof value === 'bigint'

@@ -6,7 +6,7 @@ import { AciertoError, show } from '../errors.js';
 import { axisOf } from './axis.js';
 import type { Batch } from './batch.js';
 import { INVALID, type LabelDictionary, MISSING } from './dictionary.js';
-import { flatten, isList, isNested, showShape, type Values, valueAt } from './inputs.js';
+import { flatten, holdsTextLists, isList, isNested, showShape, type Values, valueAt } from './inputs.js';
 import { isMissing, keyOf } from './label.js';
 import type { Options } from './options.js';
 import { KEPT, Screening } from './screen.js';
@@ -52,13 +52,7 @@ export function readLabelSets(
 
 /** Lists of numbers are indicators unless `labelLists` says otherwise. */
 function areLists(values: Values, options: Options): boolean {
-  if (values.width !== undefined) return false;
-  if (options.labelLists) return true;
-  for (let row = 0; row < values.rows; row++) {
-    const cells = valueAt(values, row);
-    if (isList(cells) ? cells.length > 0 : !isMissing(cells)) return isList(cells) && typeof cells[0] === 'string';
-  }
-  return true;
+  return values.width === undefined && (!!options.labelLists || holdsTextLists(values));
 }
 
 function asMatrix(values: Values): Values {

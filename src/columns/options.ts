@@ -112,8 +112,8 @@ const GOAL_RULES: Rules = {
   maximize: /* @__PURE__ */ rule((value) => typeof value === 'string', "a metric's name"),
   costs,
   subjectTo: /* @__PURE__ */ rule(
-    (value) => isRecord(value) && Object.values(value).every(isNumber),
-    'bounds on metrics, as in { precision: 0.9 }',
+    (value) => isRecord(value) && Object.values(value).every(Number.isFinite),
+    'finite bounds on metrics, as in { precision: 0.9 }',
   ),
   beta: amount,
 };

@@ -29,7 +29,8 @@ export function mcc(counts: ClassCounts): number {
   const inTruth = sumOver(counts, ({ tp, fp, fn, tn }) => (tp + fn) * (fp + tn));
   const inPredicted = sumOver(counts, ({ tp, fp, fn, tn }) => (tp + fp) * (fn + tn));
   if (inTruth === 0 || inPredicted === 0) return Number.NaN;
-  return Math.max(-1, Math.min(1, covariance(counts) / Math.sqrt(inTruth * inPredicted)));
+  // The two spreads are not multiplied: that is a fourth power of the weights, which leaves float64 at 1e±77.
+  return Math.max(-1, Math.min(1, covariance(counts) / inTruth / Math.sqrt(inPredicted / inTruth)));
 }
 
 export function kappa(counts: ClassCounts): number {

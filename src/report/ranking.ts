@@ -138,10 +138,8 @@ export class Ranking {
 
   /** For a curve that adds a point of its own. */
   #leavingRoom(options: CurveOptions = {}): ThresholdTable {
-    const { maxPoints } = options;
-    return this.table(
-      typeof maxPoints === 'number' && maxPoints > 2 ? { ...options, maxPoints: maxPoints - 1 } : options,
-    );
+    const { maxPoints } = checkOptions(options, { maxPoints: wholeNumber(3, 2 ** 31) });
+    return this.table({ maxPoints: maxPoints && maxPoints - 1 });
   }
 }
 

@@ -24,7 +24,9 @@ export function summarise(truth: Input, scores: Input, options: WeightedOptions,
   // With a threshold that is not used, two columns need no argmax.
   const tally = new Tally({ ...options, threshold: 0.5, ...overrides });
   tally.addBatch(batch, true);
-  return new Summary(tally);
+  const summary = new Summary(tally);
+  summary.classes.positive(options.positive); // refuses one that is no class
+  return summary;
 }
 
 function area(name: AreaName, truth: Input, scores: Input, options: WeightedOptions = {}): number | number[] {

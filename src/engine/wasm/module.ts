@@ -42,13 +42,13 @@ export function instantiate<Exports = Kernels>(module: WebAssembly.Module, bytes
       `Could not reserve ${needed} MiB for the engine. Free some memory, or evaluate scores with \`binned\`.`,
     );
   }
-  // The instance's own exports are the raw ones; the loader's are wrapped.
-  const { exports } = instantiateSync(module, { env: { memory } }).instance;
-  if (!('countBinary' in exports || 'findCells' in exports)) {
+  if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'countBinary' || name === 'findCells')) {
     throw new AciertoError(
       'invalid-option',
       '`engine` is another WebAssembly module. Pass the one at acierto/engine.wasm.',
     );
   }
+  // The instance's own exports are the raw ones; the loader's are wrapped.
+  const { exports } = instantiateSync(module, { env: { memory } }).instance;
   return { kernels: exports as unknown as Exports, buffer: memory.buffer };
 }
