@@ -1,0 +1,112 @@
+import * as flechette from '@uwdata/flechette';
+import * as arrow from 'apache-arrow';
+import { describe, expect, test } from 'vitest';
+import { confusionMatrix, Evaluator, evaluate } from '../../src/index.js';
+import { ENGINES, refusal } from './helpers.js';
+
+const numbers = [1, 0, 1, 1, 0, 0, 1];
+const texts = numbers.map((label) => (label ? 'yes' : 'no'));
+const scores = [0.75, 0.25, 0.5, 0.125, 0.5, 0, 1];
+const pairs = scores.map((score) => [1 - score, score]);
+const lists = [['a'], [], ['b', 'a'], ['c'], ['a'], ['b'], []];
+const item = (type) => new arrow.Field('item', type);
+
+/** Each gives a column in two chunks, and Apache Arrow's are slices that start inside their buffers. */
+const LIBRARIES = {
+  'apache-arrow': (values, [type]) => {
+    const [first, second] = [values.slice(0, 3), values.slice(3)].map((part) =>
+      arrow.vectorFromArray([part[0], ...part], type).slice(1),
+    );
+    return first.concat(second);
+  },
+  flechette: (values, [, type]) => flechette.columnFromArray(values, type, { maxBatchRows: 4 }),
+};
+const TYPES = {
+  int8: [new arrow.Int8(), flechette.int8()],
+  int64: [new arrow.Int64(), flechette.int64()],
+  float16: [new arrow.Float16(), flechette.float16()],
+  float32: [new arrow.Float32(), flechette.float32()],
+  bool: [new arrow.Bool(), flechette.bool()],
+  text: [new arrow.Utf8(), flechette.utf8()],
+  dictionary: [new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32()), flechette.dictionary(flechette.utf8())],
+  pair: [new arrow.FixedSizeList(2, item(new arrow.Float32())), flechette.fixedSizeList(flechette.float32(), 2)],
+  texts: [new arrow.List(item(new arrow.Utf8())), flechette.list(flechette.utf8())],
+};
+
+describe.each(ENGINES)('%s', (engine) => {
+  describe.each(Object.entries(LIBRARIES))('vectors of %s', (_library, vector) => {
+    test.each([
+      ['int8', 'truth', numbers],
+      ['int64', 'truth', numbers.map(BigInt)],
+      ['bool', 'truth', numbers.map(Boolean)],
+      ['text', 'truth', texts],
+      ['dictionary', 'truth', texts],
+      ['float16', 'scores', scores],
+      ['float32', 'scores', scores],
+      ['pair', 'scores', pairs],
+      ['int64', 'weights', numbers.map((label) => BigInt(label + 1))],
+    ])('%s as %s, with and without a null', (type, role, values) => {
+      const report = (given, missing) => evaluate({ truth: numbers, scores, [role]: given }, { engine, missing });
+      expect(report(vector(values, TYPES[type]))).toEqual(report(values));
+      const holed = values.with(5, null);
+      expect(report(vector(holed, TYPES[type]), 'skip')).toEqual(report(holed, 'skip'));
+      expect(refusal(() => report(vector(holed, TYPES[type]))).place).toMatchObject({ argument: role, row: 5 });
+    });
+
+    test('lists of text', () => {
+      const report = (truth) => evaluate({ truth, predicted: lists.toReversed() }, { engine, multilabel: true });
+      expect(report(vector(lists, TYPES.texts))).toEqual(report(lists));
+    });
+  });
+
+  test('tensors, typed rows, one-hot truth and codes are read as plain arrays are', () => {
+    const expected = evaluate({ truth: numbers, scores: pairs }, { engine });
+    const data = Float32Array.from(pairs.flat());
+    for (const columns of [
+      { scores: { data, shape: [7, 2] } },
+      { scores: { data: pairs.flat(), dims: [7, 2] } },
+      { scores: pairs.map((pair) => Float32Array.from(pair)) },
+      { truth: numbers.map((label) => [1 - label, label]) },
+      { truth: { data: BigInt64Array.from(numbers, BigInt), dims: [7, 1] } },
+      { truth: { codes: Uint8Array.from(numbers, (label) => 2 - label), categories: ['unused', 1, 0] } },
+    ]) {
+      expect(evaluate({ truth: numbers, scores: pairs, ...columns }, { engine })).toEqual(expected);
+    }
+  });
+
+  test('a list of text may start with a missing value', () => {
+    const columns = { truth: [[null, 'a'], ['b']], predicted: [['a'], ['b']] };
+    expect(evaluate(columns, { engine, multilabel: true, missing: 'skip' })).toMatchObject({ samples: 1, skipped: 1 });
+  });
+
+  test('labels sort as numbers, then text by code point, and keep their kind', () => {
+    const labelsOf = (values) => confusionMatrix(values, values, { engine }).labels;
+    expect(labelsOf(['😀', '\uffff', 'a', 10, 'B', 9, 2n ** 53n + 1n, 3n])).toEqual([
+      3,
+      9,
+      10,
+      2n ** 53n + 1n,
+      'B',
+      'a',
+      '\uffff',
+      '😀',
+    ]);
+    expect(labelsOf([true, true])).toEqual([false, true]);
+    expect(confusionMatrix([0, 1], [false, true], { engine }).labels).toEqual([0, 1]);
+  });
+
+  test("an evaluator is free of its caller's arrays and options", () => {
+    const columns = {
+      truth: Uint8Array.from(numbers),
+      scores: Float32Array.from(scores),
+      weights: new Float64Array(7).fill(2),
+    };
+    const options = { engine, labels: [1, 0], costs: { fp: 1, fn: 3 } };
+    const expected = evaluate(columns, options);
+    const evaluator = new Evaluator(options).update(columns);
+    for (const values of Object.values(columns)) values.fill(1);
+    options.labels.reverse();
+    options.costs.fn = 9;
+    expect(evaluator.report()).toEqual(expected);
+  });
+});
