@@ -75,7 +75,7 @@ export function readBatch(columns: Columns, options: Options): Batch {
   for (const column of batch.groups) checkLength(truth, column);
   if (!isMultilabel(options)) {
     if (batch.predicted) batch.predicted = oneColumn(batch.predicted);
-    if (hasWidth(truth)) batch.truth = fromOneHot(truth, batch.scores, options);
+    if (hasWidth(truth)) batch.truth = fromOneHot(batch, options);
   }
   return batch;
 }
@@ -104,7 +104,7 @@ function oneColumn(values: Values): Values {
 }
 
 /** One-hot rows as the labels of their columns. */
-function fromOneHot(given: Values, scores: Numbers | undefined, { labels }: Options): Values {
+function fromOneHot({ truth: given, scores, weights }: Batch, { labels }: Options): Values {
   if (given.width === undefined && holdsTextLists(given)) return oneColumn(given);
   const truth = flatten(given);
   const { rows, width = 1 } = truth;
@@ -124,7 +124,7 @@ function fromOneHot(given: Values, scores: Numbers | undefined, { labels }: Opti
       if (value === 1) ones++;
       else others += Math.abs(value);
     }
-    if (Number.isNaN(others)) codes[row] = -1;
+    if (Number.isNaN(others) || weights?.data[row] === 0) codes[row] = -1;
     else if (ones !== 1 || others > 0) {
       throw new AciertoError('invalid-label', `is not one-hot: a single 1 among 0s. ${MATRIX_ADVICE}`, {
         argument: 'truth',

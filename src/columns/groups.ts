@@ -18,7 +18,7 @@ class Factor {
 
   readonly idOf = (value: unknown): number => {
     const key = isMissing(value) ? null : (keyOf(value) ?? value);
-    if (typeof key === 'object' && key !== null) {
+    if (key !== null && typeof key !== 'number' && keyOf(key) === undefined) {
       throw new AciertoError(
         'invalid-column',
         `The group column ${show(this.name)} holds ${show(value)}. Group by text, numbers or booleans.`,

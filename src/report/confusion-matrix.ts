@@ -42,7 +42,7 @@ export class ConfusionMatrix {
     this.#counted = { classes, counts: classCounts(cells, classes.keys.length, cells.weight) };
     this.#cells = cells;
     this.#options = options;
-    this.labels = classes.labels;
+    this.labels = Object.freeze(classes.labels);
     this.total = total(cells.weight);
     classes.positive(options.positive);
   }

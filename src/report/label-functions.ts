@@ -45,11 +45,10 @@ function oneNumber(
 export function accuracy(truth: Input, predicted: Input, options: WeightedOptions = {}): number {
   const batch = readBareColumns(truth, 'predicted', predicted, options);
   const engine = selectEngine(options.engine);
-  if (isMultilabel(options))
-    return averagedOverRows(rates.allRight, countLabelSetClasses(engine, batch, options, true).byRow, 0);
-  const { classes, counts } = countClasses(engine, batch, options);
-  classes.positive(options.positive);
-  return agreement.accuracy(counts);
+  const sets = isMultilabel(options) ? countLabelSetClasses(engine, batch, options, true) : undefined;
+  const { classes, counts } = sets ?? countClasses(engine, batch, options);
+  classes.positive(options.positive); // refuses one that is no class
+  return sets ? averagedOverRows(rates.allRight, sets.byRow, 0) : agreement.accuracy(counts);
 }
 
 /** TP / (TP + FP): the share of flagged rows that are positive. */

@@ -81,6 +81,9 @@ export function averagePrecision<const O extends WeightedOptions>(truth: Input, 
   return area('averagePrecision', truth, scores, options) as Result<O>;
 }
 
+/** A product of likelihoods rounds by 1e-16 a row, so a smaller mean loss than this is summed row by row. */
+const SMALL_LOSS = 1e-4;
+
 function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, options: WeightedOptions): number {
   const summary = summarise(truth, scores, options, { binned: false });
   const { form, engine, scoreFacts, whole } = summary;
@@ -99,12 +102,13 @@ function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, optio
       `${why} ${name} needs probabilities; if these are logits, set \`logits\`.`,
     );
   }
-  if (sums)
-    return (name === 'logLoss' ? calibration.logLoss : calibration.brierScore)(
-      sums.vectors.probabilities as Float64Array,
-    );
-  const { logLoss, squaredError } = engine.sumLosses(rows.scores as FloatArray, rows.truth as Uint8Array);
-  return (name === 'logLoss' ? logLoss : squaredError) / rows.length;
+  if (!sums) {
+    const { logLoss, squaredError } = engine.sumLosses(rows.scores as FloatArray, rows.truth as Uint8Array);
+    if (name === 'brierScore') return squaredError / rows.length;
+    if (logLoss >= SMALL_LOSS * rows.length) return logLoss / rows.length;
+  }
+  const { probabilities } = (sums ?? new Sums().add(summary, rows)).vectors;
+  return (name === 'logLoss' ? calibration.logLoss : calibration.brierScore)(probabilities as Float64Array);
 }
 
 /** The mean of -ln(the probability given to the true class). */

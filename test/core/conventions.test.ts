@@ -142,6 +142,28 @@ describe.each(ENGINES)('%s', (engine) => {
     expectClose(logLoss([0], [[0.5, 0.25, 0.26]], { engine }), Math.LN2);
   });
 
+  test('a log loss near 0 keeps its digits', () => {
+    const sure = 1 - 1e-9;
+    expectClose(
+      logLoss(new Uint8Array(1001).fill(1), new Float64Array(1001).fill(sure), { engine }) / -Math.log(sure),
+      1,
+    );
+  });
+
+  test('one-hot truth may be padded with rows of weight 0', () => {
+    expectClose(
+      logLoss(
+        [
+          [0, 1],
+          [0, 0],
+        ],
+        [0.5, 0.1],
+        { engine, weights: [1, 0] },
+      ),
+      Math.LN2,
+    );
+  });
+
   test('calibration bins are closed on the right', () => {
     const { reliability } = report({ truth: [0, 1, 1, 1], scores: [0, 0.3, 0.7, 1] }).curves;
     expectClose(
@@ -201,6 +223,10 @@ describe.each(ENGINES)('%s', (engine) => {
     expect(codes({ truth, predicted: truth }, { threshold: 0.3 })).toEqual(['threshold-unused']);
     expect(codes({ truth: [0, 1, null], predicted: [0, 1, 1] }, { missing: 'skip' })).toEqual(['skipped-rows']);
   });
+});
+
+test('the labels of a matrix cannot be reordered under it', () => {
+  expect(() => confusionMatrix([0, 1], [0, 0]).labels.reverse()).toThrow(TypeError);
 });
 
 test('counts are exact to 2^53', () => {

@@ -81,6 +81,7 @@ describe.each(ENGINES)('%s', (engine) => {
       [report({ truth: two, prediction: two }), /Did you mean "predicted"/],
       [report({ truth: two, scores: two, confidence: two }), /`confidence` goes with/],
       [report({ truth: two, predicted: two, groups: two }), /groups names its columns/],
+      [report({ truth: two, predicted: two, groups: { site: [1, Symbol()] } }), /"site" holds Symbol/],
       [() => argmax(two, { engine }), /two or more columns/],
     ],
     'length-mismatch': [
@@ -112,6 +113,7 @@ describe.each(ENGINES)('%s', (engine) => {
     'unknown-label': [
       [on(accuracy, three, three, { labels: two }), /^truth\[2\] is 2/],
       [on(f1, ['cat'], ['dog'], { positive: 'Cat' }), /"Cat".*"cat", "dog"/],
+      [on(accuracy, [two], [two], { multilabel: true, positive: 7 }), /`positive` names 7/],
       [on(logLoss, three, matrix, { positive: 7 }), /`positive` names 7/],
       [on(f1, three, three, { average: 'macro', averageOver: [5] }), /`averageOver` names 5/],
       [on(rocAuc, [0, 1, 3], matrix), /^truth\[2\].*column number/],

@@ -1,10 +1,24 @@
 import { describe, expect, test } from 'vitest';
-import * as acierto from '../../src/index.js';
+import {
+  accuracy,
+  averagePrecision,
+  brierScore,
+  confusionMatrix,
+  evaluate,
+  f1,
+  fBeta,
+  listMetrics,
+  logLoss,
+  precision,
+  ranking,
+  recall,
+  rocAuc,
+} from '../../src/index.js';
 import frozen from '../reference/sklearn.json';
 import { ENGINES, expectClose } from './helpers.js';
 
 const { beta, maxFpr, cases } = frozen;
-const { accuracy, confusionMatrix, evaluate, listMetrics, ranking } = acierto;
+const FUNCTIONS = { precision, recall, f1, fBeta, rocAuc, averagePrecision, logLoss, brierScore };
 const AVERAGES = ['macro', 'micro', 'weighted', 'samples'];
 const RATES = { precision: 'Precision', recall: 'Recall', f1: 'F1', fBeta: 'FBeta' };
 
@@ -46,11 +60,11 @@ describe.each(variants)('$name, $kind, $engine', (variant) => {
       const given = predicted ?? scores.map((row) => row.map((score) => +(score >= 0.5)));
       expectClose(accuracy(truth, given, bare), metrics.accuracy);
       for (const [name, suffix] of Object.entries(RATES)) {
-        if (name in metrics) expectClose(acierto[name](truth, given, bare), metrics[name], name);
+        if (name in metrics) expectClose(FUNCTIONS[name](truth, given, bare), metrics[name], name);
         if (name in classes)
-          expectClose(acierto[name](truth, given, { ...bare, average: 'none' }), classes[name], name);
+          expectClose(FUNCTIONS[name](truth, given, { ...bare, average: 'none' }), classes[name], name);
         for (const average of AVERAGES.filter((prefix) => prefix + suffix in metrics)) {
-          expectClose(acierto[name](truth, given, { ...bare, average }), metrics[average + suffix], average + suffix);
+          expectClose(FUNCTIONS[name](truth, given, { ...bare, average }), metrics[average + suffix], average + suffix);
         }
       }
     });
@@ -69,10 +83,10 @@ describe.each(variants)('$name, $kind, $engine', (variant) => {
   if (scores)
     test('the functions on scores', () => {
       for (const name of ['rocAuc', 'averagePrecision', 'logLoss', 'brierScore']) {
-        if (name in metrics) expectClose(acierto[name](truth, scores, bare), metrics[name], name);
+        if (name in metrics) expectClose(FUNCTIONS[name](truth, scores, bare), metrics[name], name);
         if (!areas?.[name]) continue;
         for (const [average, value] of Object.entries({ ...areas[name], none: classes[name] })) {
-          expectClose(acierto[name](truth, scores, { ...bare, average }), value, `${average} ${name}`);
+          expectClose(FUNCTIONS[name](truth, scores, { ...bare, average }), value, `${average} ${name}`);
         }
       }
     });
