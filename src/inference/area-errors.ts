@@ -1,15 +1,16 @@
-// The uncertainty of AUC and AP and of their averages, gathered while each score column is sorted.
+// The uncertainty of AUC and AP, gathered while the scores are sorted.
 
-import type { FloatArray } from '../engine/arrays.js';
 import type { Areas } from '../metrics/areas.js';
 import type { Ranked } from '../tallies/ranked.js';
-import { addVariances, eachInfluence, massesOf, type Sides, sidesOf, variancesOfRows } from './influence.js';
+import { addVariances, eachInfluence, massesOf, type Sides, sidesOf } from './influence.js';
 import { aroundOnLogits, type Estimate, LEAST_ROWS, reachOf } from './means.js';
 import { around, type Interval, type Omission, type Settings } from './settings.js';
 
-/** Of AUC and AP, in that order: of one ranking, or of an average over several. */
+/** Of one ranking, or of an average over several. Pairs are (AUC, AP). */
 export interface AreaErrors {
   variances: Float64Array;
+  /** The effective rows that each variance rests on. */
+  varianceRows: [number, number];
   /** The effective rows on the scarcer side, summed over the rankings, and the fewest that any one has. */
   rows: number;
   fewestRows: number;
@@ -17,7 +18,7 @@ export interface AreaErrors {
   influences?: Float64Array;
 }
 
-const scarcer = ({ positives, negatives }: Sides): number => Math.min(positives, negatives);
+export const scarcer = ({ positives, negatives }: Sides): number => Math.min(positives, negatives);
 
 /** `keepInfluences` needs `ranked.rows`. */
 export function errorsOf(ranked: Ranked, areas: Areas, settings: Settings, keepInfluences: boolean): AreaErrors {
@@ -29,83 +30,60 @@ export function errorsOf(ranked: Ranked, areas: Areas, settings: Settings, keepI
     addVariances(variances, block, masses, start, count);
     if (influences) scatter(block, ranked.rows as Uint32Array, start, count, influences);
   });
-  return { variances, rows: scarcer(sides), fewestRows: scarcer(sides), influences };
+  const { positives, negatives } = sides;
+  const rows = scarcer(sides);
+  // Welch's count for a sum of two classes' variances.
+  const aucRows = (1 / positives + 1 / negatives) ** 2 / (positives ** -3 + negatives ** -3);
+  // Where negatives weigh more, AP hangs on the few of them that weigh as much as all the positives.
+  const apRows = Math.min(rows, Math.fround((ranked.positives / ranked.negatives) * negatives));
+  return { variances, varianceRows: [Math.fround(aucRows), apRows], rows, fewestRows: rows, influences };
 }
 
-/** Adds sorted rows' influences at their places in the input. */
-function scatter(block: Float64Array, rows: Uint32Array, start: number, count: number, sums: Float64Array): void {
+/** Puts sorted rows' influences at their places in the input. */
+function scatter(block: Float64Array, rows: Uint32Array, start: number, count: number, target: Float64Array): void {
   for (let at = 0; at < count; at++) {
     const place = 2 * rows[start + at];
-    sums[place] += block[2 * at];
-    sums[place + 1] += block[2 * at + 1];
+    target[place] = block[2 * at];
+    target[place + 1] = block[2 * at + 1];
   }
 }
 
-/** The columns of a row move together, so a row's influences are summed over the columns before they are squared. */
-export class AveragedErrors {
-  private readonly plain: Float64Array;
-  /** For each row, its influence on Σ support·AUC and on Σ support. */
-  private readonly bySupport: Float64Array;
-  private readonly scarceRows: number[] = [];
-  private support = 0;
-  private weightedSum = 0;
-
-  constructor(
-    length: number,
-    private readonly weights: FloatArray | undefined,
-    private readonly settings: Settings,
-  ) {
-    this.plain = new Float64Array(2 * length);
-    this.bySupport = new Float64Array(2 * length);
-  }
-
-  /** Needs `ranked.rows`. A column without an AUC is left out, as it is from the averages. */
-  add(ranked: Ranked, areas: Areas): void {
-    const { rocAuc } = areas;
-    if (Number.isNaN(rocAuc)) return;
-    const { marks, positives } = ranked;
-    const [rows, { bySupport }] = [ranked.rows as Uint32Array, this];
-    const sides = sidesOf(ranked, this.settings);
-    eachInfluence(ranked, areas, sides, (block, start, count) => {
-      scatter(block, rows, start, count, this.plain);
-      for (let at = 0; at < count; at++) {
-        const positive = marks[start + at] & 1;
-        bySupport[2 * rows[start + at]] += positives * block[2 * at] + positive * rocAuc;
-        bySupport[2 * rows[start + at] + 1] += positive;
-      }
-    });
-    this.scarceRows.push(scarcer(sides));
-    this.support += positives;
-    this.weightedSum += positives * rocAuc;
-  }
-
-  /** Call once. Only AUC has a weighted average. */
-  finish(): { macro: AreaErrors; weighted: AreaErrors } {
-    const { plain, bySupport, scarceRows, support } = this;
-    for (let at = 0; at < plain.length; at++) plain[at] /= scarceRows.length;
-    for (let at = 0; at < bySupport.length; at += 2)
-      bySupport[at] = (bySupport[at] - (bySupport[at + 1] * this.weightedSum) / support) / support;
-    const masses = massesOf({ weights: this.weights }, this.settings);
-    const rows = scarceRows.reduce((sum, count) => sum + count, 0);
-    const fewestRows = scarceRows.reduce((fewest, count) => Math.min(fewest, count), rows);
-    return {
-      macro: { variances: variancesOfRows(plain, masses), rows, fewestRows, influences: plain },
-      weighted: { variances: variancesOfRows(bySupport, masses), rows, fewestRows: rows / scarceRows.length },
-    };
-  }
+/** Undefined if the rows are too few. `variances` may be those of a difference. */
+export function estimateArea(
+  area: 'rocAuc' | 'averagePrecision',
+  value: number,
+  { varianceRows, rows, fewestRows }: AreaErrors,
+  variances: Float64Array,
+): Estimate | undefined {
+  const isAuc = area === 'rocAuc';
+  const isEnough = isAuc
+    ? rows >= LEAST_ROWS / 2 && fewestRows >= 2
+    : Math.min(fewestRows, varianceRows[1]) >= LEAST_ROWS;
+  return isEnough ? { value, variance: variances[+!isAuc], rows: varianceRows[+!isAuc] } : undefined;
 }
 
 /** DeLong's symmetric interval holds while the scarcer class has about this many rows' worth of misranked pairs. */
 const LEAST_MISRANKED = 7;
 
-export function rocAucInterval(value: number, errors: AreaErrors, { z }: Settings): Interval | Omission {
-  if (errors.rows < LEAST_ROWS / 2 || errors.fewestRows < 2) return 'few-rows';
-  const estimate: Estimate = { value, variance: errors.variances[0], rows: errors.rows };
-  const isSymmetric = errors.rows * Math.min(value, 1 - value) >= LEAST_MISRANKED;
-  return (isSymmetric ? around : aroundOnLogits)(value, reachOf(estimate, z));
+export function areaInterval(
+  area: 'rocAuc' | 'averagePrecision',
+  value: number,
+  errors: AreaErrors,
+  { z }: Settings,
+): Interval | Omission {
+  const estimate = estimateArea(area, value, errors, errors.variances);
+  if (!estimate) return 'few-rows';
+  if (!(estimate.variance > 1e-28)) return 'zero-width';
+  const reach = reachOf(estimate, z);
+  if (area === 'rocAuc' && errors.rows * Math.min(value, 1 - value) >= LEAST_MISRANKED) return around(value, reach);
+  const [low, high] = aroundOnLogits(value, reach);
+  const drop = area === 'rocAuc' ? (value - 0.5) / errors.rows : dropInPrecision(errors);
+  // The variance knows nothing of a bad row that the sample happened to miss. One is allowed for, as one more error.
+  return drop > 0 ? [value - Math.hypot(value - low, drop), high] : [low, value + Math.hypot(high - value, drop)];
 }
 
-export function averagePrecisionInterval(value: number, errors: AreaErrors, { z }: Settings): Interval | Omission {
-  if (errors.fewestRows < LEAST_ROWS) return 'few-rows';
-  return aroundOnLogits(value, reachOf({ value, variance: errors.variances[1], rows: errors.rows }, z));
+/** What AP would lose to half of a heavy negative ranked first: v·ln(1 + 1/v), for a weight of v·P beyond a positive's. */
+function dropInPrecision({ rows, varianceRows }: AreaErrors): number {
+  const share = (1 / varianceRows[1] - 1 / rows) / 2;
+  return share > 0 ? share * Math.log1p(1 / share) : 0;
 }

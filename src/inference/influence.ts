@@ -34,7 +34,7 @@ export function sidesOf(ranked: Ranked, settings: Settings): Sides {
 }
 
 /** Scales an influence so that its variance has n - 1 below it, as DeLong's has. */
-const unbiasing = (rows: number): number => (rows > 1 ? Math.sqrt(rows / (rows - 1)) : 1);
+export const unbiasing = (rows: number): number => (rows > 1 ? 1 / Math.sqrt(1 - 1 / rows) : 1);
 
 let spareBlock: Float64Array | undefined;
 
@@ -52,8 +52,9 @@ export function eachInfluence(ranked: Ranked, areas: Areas, sides: Sides, use: U
   const perPositive = unbiasing(sides.positives) / positives;
   const perNegative = unbiasing(sides.negatives) / negatives;
   const [halfPerPositive, halfPerNegative] = [0.5 / positives, 0.5 / negatives];
+  const excess = Math.max(0, negatives / sides.negatives - positives / sides.positives);
   const later = new Float64Array(2);
-  ranked.eachSteps((steps) => addPulls(steps, later));
+  ranked.eachSteps((steps) => addPulls(steps, excess, later));
 
   spareBlock ??= new Float64Array(2 * BLOCK);
   const block = spareBlock;
@@ -80,7 +81,7 @@ export function eachInfluence(ranked: Ranked, areas: Areas, sides: Sides, use: U
       }
       const found = (tp[at] - tp[at - 1]) * inverse;
       gain -= found * (1 - precision);
-      loss -= found * precision;
+      loss -= found * precisionWithout(tp[at], fp[at], excess, precision);
     }
     if (filled > 0) use(block, row - filled, filled);
     later[0] = gain;
@@ -88,8 +89,15 @@ export function eachInfluence(ranked: Ranked, areas: Areas, sides: Sides, use: U
   });
 }
 
+/**
+ * A derivative understates what a heavy negative does at the top of a ranking. As in a jackknife, precision is taken
+ * without the weight by which a negative exceeds a positive.
+ */
+const precisionWithout = (tp: number, fp: number, excess: number, precision: number): number =>
+  excess > 0 && tp > 0 ? tp / (tp + Math.max(0, fp - excess)) : precision;
+
 /** Adds Σ Δtp·fp/(tp + fp)² and Σ Δtp·tp/(tp + fp)². */
-function addPulls({ count, tp, fp }: Steps, sums: Float64Array): void {
+function addPulls({ count, tp, fp }: Steps, excess: number, sums: Float64Array): void {
   let gain = 0;
   let loss = 0;
   for (let at = 1; at <= count; at++) {
@@ -97,7 +105,7 @@ function addPulls({ count, tp, fp }: Steps, sums: Float64Array): void {
     const precision = tp[at] * inverse;
     const found = (tp[at] - tp[at - 1]) * inverse;
     gain += found * (1 - precision);
-    loss += found * precision;
+    loss += found * precisionWithout(tp[at], fp[at], excess, precision);
   }
   sums[0] += gain;
   sums[1] += loss;

@@ -1,9 +1,10 @@
 // Every interval of one report. The catalogue says which method each metric takes.
 
+import type { ClassAverage } from '../metrics/averages.js';
 import { allMetrics, type Evidence, type Metric } from '../metrics/catalogue.js';
 import type { Cells } from '../tallies/cells.js';
 import type { Moments } from '../tallies/moments.js';
-import { type AreaErrors, averagePrecisionInterval, rocAucInterval } from './area-errors.js';
+import { type AreaErrors, areaInterval } from './area-errors.js';
 import { labelIntervals } from './label-intervals.js';
 import { meanInterval } from './means.js';
 import { proportionsOf } from './proportions.js';
@@ -11,7 +12,7 @@ import type { Interval, Omission, Settings } from './settings.js';
 import { topKTable } from './tables.js';
 
 /** Of the one ranking that binary metrics describe, and of averages over several. */
-export type RankingErrors = Partial<Record<'binary' | 'macro' | 'weighted', AreaErrors>>;
+export type RankingErrors = Partial<Record<'binary' | 'pairwise' | ClassAverage, AreaErrors>>;
 
 export interface Sample {
   evidence: Evidence;
@@ -58,15 +59,15 @@ function scoreInterval(metric: Metric, value: number, sample: Sample, settings: 
     case 'averagePrecision': {
       const own = errorsFor(metric, errors);
       if (!own) return 'rows-not-kept';
-      return (metric.interval === 'rocAuc' ? rocAucInterval : averagePrecisionInterval)(value, own, settings);
+      return areaInterval(metric.interval, value, own, settings);
     }
     default:
       return 'biased';
   }
 }
 
-export const errorsFor = ({ average }: Metric, errors: RankingErrors): AreaErrors | undefined =>
-  average === 'micro' ? undefined : errors[average ?? 'binary'];
+export const errorsFor = ({ name, average }: Metric, errors: RankingErrors): AreaErrors | undefined =>
+  errors[name === 'pairwiseRocAuc' ? 'pairwise' : (average ?? 'binary')];
 
 /** An interval holds its estimate and stays within the metric's range. */
 function settled(found: Interval | Omission, value: number, { range }: Metric): Interval | Omission {

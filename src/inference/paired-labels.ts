@@ -11,7 +11,7 @@ import { coveredRows, hasRareClasses, isClassAverage, shortfallOf } from './aver
 import { resample, varianceOf } from './bootstrap.js';
 import { type Contender, hasSamplingWeights } from './contender.js';
 import { alike, mcnemar, type Tested, testEstimate } from './paired.js';
-import type { Settings } from './settings.js';
+import { effectiveRows, type Settings } from './settings.js';
 import { classSizes, eachImagined, imagine, matrixEvidence, withVariances } from './tables.js';
 
 /** Each row's predicted class, as an index into the model's own classes. */
@@ -39,9 +39,11 @@ export function testLabels(
   // A class that a model's report lacks is part of "the rest", which comes first.
   const [inFirst, inSecond] = pair.map((model) => classes.keys.map((key) => Math.max(0, model.classes.find(key))));
 
-  const isSame = cells.b.every((predicted, at) => first.classes.keys[predicted] === second.classes.keys[cells.c[at]]);
+  const differs = (at: number): boolean => first.classes.keys[cells.b[at]] !== second.classes.keys[cells.c[at]];
+  const [weight, square] = [cells.weight, cells.square].map((amounts) => total(amounts.filter((_, at) => differs(at))));
+  const disagreements = effectiveRows(weight, square);
   const isExact = ({ name }: Metric): boolean => name === 'accuracy' && !hasSamplingWeights(first);
-  if (isSame) return metrics.map((metric) => alike(isExact(metric) ? 'mcnemar' : 'bootstrap'));
+  if (weight === 0) return metrics.map((metric) => alike(isExact(metric) ? 'mcnemar' : 'bootstrap'));
 
   const sizes = classSizes(cells, classes.keys.length);
   const smoothed = new CellTable().absorb(cells);
@@ -54,13 +56,16 @@ export function testLabels(
     first.evidence,
     classSizes(withVariances(first.cells as Cells, settings), first.classes.keys.length),
   );
+  // A variance rests on the rows where the models disagree, and for F1 and MCC on those outside the commonest class.
+  const minority = total(classRows) - classRows.reduce((most, count) => Math.max(most, count), 0);
 
   return metrics.map((metric, index) => {
     if (isExact(metric)) return testRightRows(cells, inFirst, inSecond, settings);
     const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
     const variance =
       varianceOf(differences[index]) * (isClassAverage(metric) ? shortfallOf(metric, classRows) : 1) ** 2;
-    return testEstimate({ value, variance, rows: Infinity }, 'bootstrap', settings, !hasRareClasses(metric, classRows));
+    const rows = 2 + Math.min(2 * disagreements, metric.name === 'accuracy' ? Infinity : minority);
+    return testEstimate({ value, variance, rows }, 'bootstrap', settings, !hasRareClasses(metric, classRows));
   });
 }
 

@@ -1,16 +1,16 @@
 // Two models' scores are compared row by row. The variance of a paired bootstrap has a closed form here, exact for a
 // mean and to first order for an area, so nothing is drawn.
 
-import type { Metric } from '../metrics/catalogue.js';
+import type { AreaName, Metric } from '../metrics/catalogue.js';
 import { addMoments, MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
 import { eachLosses, SQUARE, WEIGHT } from '../tallies/probabilities.js';
 import { type Rows, sliceRows } from '../tallies/rows.js';
-import type { AreaErrors } from './area-errors.js';
+import { type AreaErrors, estimateArea } from './area-errors.js';
 import { type Contender, hasSamplingWeights } from './contender.js';
 import { massesOf, variancesOfRows } from './influence.js';
 import { errorsFor } from './intervals.js';
 import { estimateMean, LEAST_ROWS } from './means.js';
-import { type Tested, testEstimate } from './paired.js';
+import { alike, type Tested, testEstimate, untested } from './paired.js';
 import type { Settings } from './settings.js';
 
 type Pair = readonly [Contender, Contender];
@@ -25,8 +25,9 @@ export function testAreas(metrics: readonly Metric[], pair: Pair, settings: Sett
     const isAuc = metric.interval === 'rocAuc';
     const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
     const test = isAuc && !hasSamplingWeights(first) ? 'delong' : 'bootstrap';
-    const hasEnoughRows = ours.fewestRows >= (isAuc ? 2 : LEAST_ROWS);
-    return testEstimate({ value, variance: variances[isAuc ? 0 : 1], rows: ours.rows }, test, settings, hasEnoughRows);
+    if (value === 0 && variances[+!isAuc] === 0) return alike(test);
+    const estimate = estimateArea(metric.interval as AreaName, value, ours, variances);
+    return estimate ? testEstimate(estimate, test, settings) : untested(test);
   });
 }
 

@@ -29,13 +29,15 @@ export function imagine(table: CellTable, a: number, b: number, c: number, count
   table.add(a, b, c, 0, count * unit, count * unit * unit);
 }
 
-/** A class's effective number of rows in truth, and the weight of one of them. */
+/** A class's weight in truth, its effective number of rows, and the weight of one of them. */
 export interface ClassSize {
+  weight: number;
   rows: number;
   unit: number;
 }
 
 export const sizeOf = (weight: number, square: number): ClassSize => ({
+  weight,
   rows: effectiveRows(weight, square),
   unit: square / weight,
 });

@@ -261,12 +261,9 @@ function scoreMetrics(): Metric[] {
       (evidence) => averagedArea(evidence, 'rocAuc', 'weighted'),
       { interval: 'rocAuc', average: 'weighted' },
     ),
-    matrix(
-      'pairwiseRocAuc',
-      "Hand and Till's mean AUC over pairs of classes",
-      ({ pairwiseRocAuc }) => pairwiseRocAuc,
-      NO_INTERVAL,
-    ),
+    matrix('pairwiseRocAuc', "Hand and Till's mean AUC over pairs of classes", ({ pairwiseRocAuc }) => pairwiseRocAuc, {
+      interval: 'rocAuc',
+    }),
     matrix(
       'macroAveragePrecision',
       'The mean average precision of each class against the rest',
@@ -341,7 +338,7 @@ function multilabelMetrics(): Metric[] {
       'microAveragePrecision',
       'The average precision of all scores as one ranking',
       ({ pooled }) => pooled?.averagePrecision,
-      NO_INTERVAL,
+      { interval: 'averagePrecision', average: 'micro' },
     ),
     labelRank('coverageError', "How far down a row's ranking its last true label lies", 0, {
       ...LOWER,

@@ -7,17 +7,9 @@ import { liesInUnitRange } from '../tallies/read-rows.js';
 import { type GroupPart, mergeSums, type Summary } from '../tallies/summary.js';
 import { gapsBetween } from './gaps.js';
 import { whyNoIntervals } from './inference-notes.js';
-import {
-  areProbabilities,
-  type Frame,
-  frameOf,
-  hasLabels,
-  type Measured,
-  measure,
-  rankPart,
-  sumsOf,
-} from './measure.js';
+import { areProbabilities, type Frame, frameOf, hasLabels, type Measured, measure, sumsOf } from './measure.js';
 import { notesOn, whyNotProbabilities } from './notes.js';
+import { rankPart } from './rank-part.js';
 import type { ClassRow, Confusion, Report } from './types.js';
 
 const MAX_MATRIX_CLASSES = 256;
@@ -98,6 +90,8 @@ function describe(frame: Frame, measured: Measured, withMatrix: boolean): Report
   const { settings, positive } = frame;
   const found = evidence.options.intervals && settings && intervalsOf({ ...measured, positive }, settings);
   if (found) report.intervals = found.intervals;
+  // That holds for any rows, so the whole says it once.
+  if (found && part !== frame.summary.whole) found.omitted.delete('biased');
   if (bounds) report.bounds = bounds;
   if (curves) report.curves = curves;
   report.notes =

@@ -1,16 +1,12 @@
-// From a part of the rows to the evidence that the catalogue reads. Each score column is sorted once.
+// From a part of the rows to the evidence that the catalogue reads.
 
-import { type Goal, isGoal } from '../columns/options.js';
-import { AveragedErrors, errorsOf } from '../inference/area-errors.js';
 import type { RankingErrors } from '../inference/intervals.js';
 import { type Settings, settingsOf } from '../inference/settings.js';
 import { scalePositions } from '../metrics/agreement.js';
-import { Areas, areasOf, aucAgainstEach, type Bounds, boundsOf, sweep } from '../metrics/areas.js';
-import { type Coverage, coverageOf, meanOfDefined } from '../metrics/averages.js';
+import type { Bounds } from '../metrics/areas.js';
+import { type Coverage, coverageOf } from '../metrics/averages.js';
 import { reliability } from '../metrics/calibration.js';
 import type { Evidence } from '../metrics/catalogue.js';
-import { Thinner } from '../metrics/threshold-table.js';
-import { tune } from '../metrics/tuning.js';
 import { type Cells, CellTable, total } from '../tallies/cells.js';
 import { classCounts } from '../tallies/class-counts.js';
 import type { Classes } from '../tallies/classes.js';
@@ -18,16 +14,12 @@ import { fixedThreshold } from '../tallies/form.js';
 import { MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
 import { multilabelCounts } from '../tallies/multilabel.js';
 import { MISFITS } from '../tallies/probabilities.js';
-import type { Ranked } from '../tallies/ranked.js';
 import { liesInUnitRange } from '../tallies/read-rows.js';
 import type { Part, Summary } from '../tallies/summary.js';
 import { Sums } from '../tallies/sums.js';
-import { againstRest, cellsAt } from '../tallies/two-classes.js';
+import { againstRest } from '../tallies/two-classes.js';
+import type { Rankings } from './rank-part.js';
 import type { Curves } from './types.js';
-
-const MAX_PAIRWISE_CLASSES = 100;
-const MAX_CURVES = 20;
-const CURVE_POINTS = { one: 600, several: 160 };
 
 /** What the whole and every group have in common. */
 export interface Frame {
@@ -65,116 +57,6 @@ export function frameOf(summary: Summary, isPaired = false): Frame {
     threshold: typeof fixed === 'object' ? [...fixed] : fixed,
     settings: options.intervals || isPaired ? settingsOf(options) : undefined,
     isPaired,
-  };
-}
-
-/** What the sorted scores of a part say. */
-export interface Rankings extends Pick<Evidence, 'areas' | 'perClass' | 'pairwiseRocAuc' | 'pooled'> {
-  /** Binary scores: the confusion cells at the frame's threshold, and the two classes' weights. */
-  cells?: Cells;
-  sides?: [number, number];
-  tables: Curves['rankings'];
-  bounds?: Bounds;
-  errors: RankingErrors;
-}
-
-/** Whether a part is to be paired, and the settings if it needs the errors of its areas. */
-function inferenceFor({ summary, settings, isPaired }: Frame, part: Part): [boolean, Settings | undefined] {
-  const paired = isPaired && part === summary.whole;
-  return [paired, paired || summary.options.intervals ? settings : undefined];
-}
-
-/** Ranking the whole also settles a tuned threshold, so it comes before the groups. */
-export function rankPart(frame: Frame, part: Part): Rankings {
-  const { kind, width } = frame.summary.form;
-  if (width === 0) return { tables: [], errors: {} };
-  return kind === 'binary' ? rankBinary(frame, part) : rankColumns(frame, part);
-}
-
-function rankBinary(frame: Frame, part: Part): Rankings {
-  const { summary, scored, covered } = frame;
-  const { options } = summary;
-  const isWhole = part === summary.whole;
-  const rankings: Rankings = { tables: [], errors: {} };
-  const [paired, settings] = inferenceFor(frame, part);
-  summary.eachRanking(part, paired, (_, ranked) => {
-    rankings.areas = sweepFor(rankings, ranked, frame, scored, isWhole ? CURVE_POINTS.one : 0);
-    if (settings) rankings.errors.binary = errorsOf(ranked, rankings.areas, settings, paired);
-    rankings.sides = [ranked.negatives, ranked.positives];
-    if (options.binned) rankings.bounds = boundsOf(ranked);
-    if (!summary.usesThreshold) return;
-    frame.threshold ??= tune(
-      ranked,
-      options.threshold as Goal,
-      options,
-      covered && [covered[1 - scored], covered[scored]],
-    ).threshold;
-    rankings.cells = cellsAt(ranked, summary.cutFor(frame.threshold as number), scored, !!settings);
-  });
-  return rankings;
-}
-
-function rankColumns(frame: Frame, part: Part): Rankings {
-  const { summary, covered, positive } = frame;
-  const { options, form } = summary;
-  const isWhole = part === summary.whole;
-  const classOfRow =
-    form.kind === 'matrix' && form.width <= MAX_PAIRWISE_CLASSES
-      ? (part.rows?.truth as Int32Array | undefined)
-      : undefined;
-  const perClass: NonNullable<Evidence['perClass']> = [];
-  const rankings: Rankings = { tables: [], perClass, errors: {} };
-  const [paired, settings] = inferenceFor(frame, part);
-  const averaged = settings && part.rows && new AveragedErrors(part.rows.length, part.rows.weights, settings);
-  const [pairs, bounds, tuned]: [number[], Bounds[], number[]] = [[], [], []];
-  summary.eachRanking(part, !!(classOfRow || averaged), (column, ranked) => {
-    const points = isWhole && form.width <= MAX_CURVES ? CURVE_POINTS.several : 0;
-    const areas = sweepFor(rankings, ranked, frame, column, points);
-    perClass.push({ areas, support: ranked.positives });
-    if (settings && column === positive) rankings.errors.binary = errorsOf(ranked, areas, settings, paired);
-    if (covered?.[column] !== false) averaged?.add(ranked, areas);
-    if (options.binned) bounds.push(boundsOf(ranked));
-    if (isWhole && summary.usesThreshold && isGoal(options.threshold))
-      tuned.push(tune(ranked, options.threshold, options).threshold);
-    if (!classOfRow || covered?.[column] === false) return;
-    pairs.push(
-      ...aucAgainstEach(ranked, classOfRow, form.width).filter(
-        (_, other) => other !== column && covered?.[other] !== false,
-      ),
-    );
-  });
-  Object.assign(rankings.errors, averaged?.finish());
-  if (tuned.length > 0) frame.threshold = tuned;
-  if (classOfRow)
-    rankings.pairwiseRocAuc = meanOfDefined(
-      pairs.length,
-      (pair) => pairs[pair],
-      () => 1,
-    );
-  if (positive >= 0) rankings.areas = perClass[positive].areas;
-  if (options.binned) rankings.bounds = positive >= 0 ? bounds[positive] : macroBounds(bounds, covered);
-  if (form.kind === 'multilabel' && !covered) rankings.pooled = summary.withPooledRanking(part, areasOf);
-  return rankings;
-}
-
-function sweepFor(rankings: Rankings, ranked: Ranked, { classes }: Frame, index: number, points: number): Areas {
-  const areas = new Areas(ranked);
-  const thinner = points > 0 ? new Thinner(ranked, points) : undefined;
-  sweep(ranked, areas, thinner);
-  if (thinner) rankings.tables.push({ label: classes.labels[index], ...thinner.table() });
-  return areas;
-}
-
-function macroBounds(bounds: Bounds[], covered: Coverage): Bounds {
-  const mean = (name: keyof Bounds, side: number): number =>
-    meanOfDefined(
-      bounds.length,
-      (index) => bounds[index][name][side],
-      (index) => +(covered?.[index] ?? true),
-    );
-  return {
-    rocAuc: [mean('rocAuc', 0), mean('rocAuc', 1)],
-    averagePrecision: [mean('averagePrecision', 0), mean('averagePrecision', 1)],
   };
 }
 

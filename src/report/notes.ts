@@ -2,6 +2,7 @@
 
 import { show, showList } from '../errors.js';
 import { occurs } from '../metrics/averages.js';
+import { total as sumOf } from '../tallies/cells.js';
 import { plural, showAmount, showMetric, showPercent } from './format.js';
 import type { Frame, Measured } from './measure.js';
 import type { Note, Report } from './types.js';
@@ -101,11 +102,15 @@ const skippedRows: Rule = ({ skipped }) =>
   skipped > 0 &&
   `${plural(skipped, 'row')} with an ignored or missing value ${skipped === 1 ? 'was' : 'were'} left out.`;
 
-const smallGroup: Rule = ({ samples }) =>
-  samples < SMALL_GROUP && `This group has ${plural(samples, 'row')}, too few for its metrics to be trusted.`;
+const smallGroup: Rule = ({ samples }, { part, evidence }) => {
+  const rows = evidence.options.frequencyWeights ? (evidence.counts?.total ?? sumOf(part.cells.weight)) : samples;
+  return rows < SMALL_GROUP && `This group has ${plural(rows, 'row')}, too few for its metrics to be trusted.`;
+};
+
+export const isSmallGroup = ({ notes }: Report): boolean => notes.some(({ code }) => code === 'small-group');
 
 const smallGroups: Rule = ({ groups = [] }) => {
-  const small = groups.filter(({ samples }) => samples < SMALL_GROUP).length;
+  const small = groups.filter(isSmallGroup).length;
   return (
     small > 0 &&
     `${showAmount(small)} of ${plural(groups.length, 'group')} ${small === 1 ? 'has' : 'have'} fewer than ${SMALL_GROUP} rows. Their metrics, and the gaps that they set, may be chance.`

@@ -4,6 +4,7 @@ import { allMetrics } from '../metrics/catalogue.js';
 import { type Block, heading, paragraph } from './blocks.js';
 import { plural, showAmount, showGroup, showLabel, showMetric, showThreshold } from './format.js';
 import { definedValue } from './gaps.js';
+import { isSmallGroup } from './notes.js';
 import type { ClassRow, GroupReport, Report } from './types.js';
 
 const MAX_MATRIX_CLASSES = 12;
@@ -157,11 +158,10 @@ export function weakestGroups(report: Report): GroupReport[] {
   const [name] = groupMetrics(report);
   const sign = allMetrics().get(name)?.better === 'lower' ? -1 : 1;
   return (report.groups ?? []).toSorted(
-    (a, b) => +isSmall(a) - +isSmall(b) || byValue(sign * definedValue(a, name), sign * definedValue(b, name)),
+    (a, b) =>
+      +isSmallGroup(a) - +isSmallGroup(b) || byValue(sign * definedValue(a, name), sign * definedValue(b, name)),
   );
 }
-
-const isSmall = ({ notes }: Report): boolean => notes.some(({ code }) => code === 'small-group');
 
 export function groupSection(report: Report, mostRows = MAX_GROUP_ROWS): Block[] {
   const { groups, gaps = {}, intervals } = report;
@@ -171,7 +171,7 @@ export function groupSection(report: Report, mostRows = MAX_GROUP_ROWS): Block[]
     .slice(0, mostRows)
     .map((group) => [
       showGroup(group.group),
-      showAmount(group.samples) + (isSmall(group) ? ' (few)' : ''),
+      showAmount(group.samples) + (isSmallGroup(group) ? ' (few)' : ''),
       ...names.flatMap((name, index) => [
         showMetric(definedValue(group, name)),
         ...(intervals && index === 0 ? [showInterval(group.intervals?.[name])] : []),

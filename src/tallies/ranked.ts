@@ -31,6 +31,7 @@ export class Ranked {
   readonly negatives: number;
   /** tp and fp before each block of rows, and after the last. */
   private checkpoints: Float64Array | undefined;
+  private squaredWeights: Float64Array | undefined;
 
   /** `squares` is given where a row stands for several, whose Σw² is not its weight squared. */
   constructor(
@@ -103,13 +104,21 @@ export class Ranked {
   /** Σw² of each outcome. */
   squaresAt(threshold: number): Outcomes {
     if (!this.weights) return this.outcomesAt(threshold);
-    const squares = this.squares ?? Float64Array.from(this.weights, (weight) => weight * weight);
+    const squares = this.squares ?? this.ownSquares(this.weights);
     const flagged = this.flaggedAt(threshold);
     const [[tp, fp], [fn, tn]] = [
       sumClasses(this.marks, squares, 0, flagged),
       sumClasses(this.marks, squares, flagged, squares.length),
     ];
     return { tp, fp, fn, tn };
+  }
+
+  private ownSquares(weights: FloatArray): Float64Array {
+    if (this.squaredWeights) return this.squaredWeights;
+    const squares = new Float64Array(weights.length);
+    for (let at = 0; at < squares.length; at++) squares[at] = weights[at] * weights[at];
+    this.squaredWeights = squares;
+    return squares;
   }
 
   private findCheckpoints(): Float64Array {

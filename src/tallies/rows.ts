@@ -1,7 +1,7 @@
 import { concatenate } from '../columns/inputs.js';
 import type { LabelSets } from '../columns/label-sets.js';
 import { take } from '../columns/take.js';
-import { F32, type FloatArray, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
+import { arrayLike, F32, type FloatArray, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
 import { AciertoError, showCount } from '../errors.js';
 
 /** Checked rows, ready for the kernels. Each column is row-major. */
@@ -65,15 +65,28 @@ export function eachGroup(rows: Rows, groupCount: number, visit: (group: number,
     visit(0, rows);
     return;
   }
-  const ends = new Uint32Array(groupCount + 1);
-  for (let row = 0; row < groups.length; row++) ends[groups[row] + 1]++;
-  for (let group = 1; group < groupCount; group++) ends[group] += ends[group - 1];
-  const order = new Uint32Array(rows.length);
-  for (let row = 0; row < groups.length; row++) order[ends[groups[row]]++] = row;
-  const grouped = takeRows({ ...rows, groups: undefined }, order);
-  for (let group = 0, start = 0; group < groupCount; start = ends[group++]) {
-    if (ends[group] > start) visit(group, sliceRows(grouped, start, ends[group]));
+  const starts = new Uint32Array(groupCount + 1);
+  for (let row = 0; row < groups.length; row++) starts[groups[row] + 1]++;
+  for (let group = 1; group <= groupCount; group++) starts[group] += starts[group - 1];
+  const grouped = mapColumns({ ...rows, groups: undefined }, rows.length, (column, width) =>
+    deal(column, width, groups, starts.slice()),
+  );
+  for (let group = 0; group < groupCount; group++) {
+    if (starts[group + 1] > starts[group]) visit(group, sliceRows(grouped, starts[group], starts[group + 1]));
   }
+}
+
+/** Moves each row to the next place of its group. That reads in order and writes to a few cache lines, one a group. */
+function deal(column: Column, width: number, groups: Int32Array, next: Uint32Array): Column {
+  const source = column as Float64Array;
+  const dealt = (isNumericArray(column) ? arrayLike(column, column.length) : [...column]) as Float64Array;
+  if (width === 1) {
+    for (let row = 0; row < groups.length; row++) dealt[next[groups[row]]++] = source[row];
+  } else {
+    for (let row = 0, from = 0; row < groups.length; row++)
+      for (let to = width * next[groups[row]]++, end = to + width; to < end; to++) dealt[to] = source[from++];
+  }
+  return dealt;
 }
 
 /** What one sort holds in WebAssembly's 4 GiB. Weights and pairwise AUC make it carry row numbers too. */

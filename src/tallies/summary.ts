@@ -116,7 +116,7 @@ export class Summary implements Context {
   }
 
   /** Ranks all of a part's scores together, each (row, class) pair as a row. */
-  withPooledRanking<T>({ rows, sums }: Part, use: (ranked: Ranked) => T): T {
+  withPooledRanking<T>({ rows, sums }: Part, use: (ranked: Ranked) => T, keepRows = false): T {
     if (!rows) return use(rankedBins(poolBins((sums as Sums).table('bins').sorted(), new CellTable()), 0));
     const { width, kind } = this.form;
     const softmax = kind === 'matrix' && !!this.options.logits;
@@ -131,7 +131,7 @@ export class Summary implements Context {
     const { weights } = rows;
     const repeated =
       weights && Float64Array.from({ length: scores.length }, (_, at) => weights[Math.floor(at / width)]);
-    return withRanked(this.engine, { scores, truth, extent: this.engine.extent(scores) }, repeated, false, use);
+    return withRanked(this.engine, { scores, truth, extent: this.engine.extent(scores) }, repeated, keepRows, use);
   }
 
   /** Where to cut a ranking for a threshold. Bins do not know that their scores were Float32, so that is done here. */
