@@ -140,7 +140,7 @@ function heatMap(report: Report, matrix: number[][], options: ConfusionChartOpti
   const grid = { left, cellWidth, cellHeight: (bottom - TOP) / size };
   const figure = {
     title: 'Confusion matrix',
-    subtitle: `${options.normalize ? 'Shares of each true class' : 'Counts, shaded by share of the true class'}`,
+    subtitle: options.normalize || size > MOST.numbered ? 'Shaded by share of the true class' : 'Counts, shaded by share of the true class',
     description: describe(report),
     height: bottom + below,
   };

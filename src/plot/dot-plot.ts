@@ -11,6 +11,7 @@ import {
   fitted,
   GRID,
   GUIDE,
+  HEIGHT,
   MIDDLE,
   MUTED,
   segment,
@@ -59,7 +60,7 @@ export function dotPlot(
     ],
     [room + 18, WIDTH - 66],
   ).nice(5);
-  const step = Math.max(20, Math.min(36, 250 / dots.length));
+  const step = Math.max(20, (HEIGHT - TOP - 40) / dots.length);
   const bottom = TOP + dots.length * step;
   const ticks = ticksOf(x);
   const isCrowded = ticks.length * (Math.max(...ticks.map(([, label]) => textWidth(label))) + 4) > WIDTH - 66 - room;

@@ -17,33 +17,16 @@ import {
 import type { Report } from '../report/types.js';
 import { cards } from './html-blocks.js';
 import { type Child, element, render } from './markup.js';
+import { LEADING_METRICS } from './metric-titles.js';
 
 const MAX_TABLE_ROWS = 100;
 const MAX_TILES = 6;
 
-/** The first few of these that a report has lead the page. */
-const TILES = {
-  precision: 'Precision',
-  recall: 'Recall',
-  fBeta: 'F-beta',
-  f1: 'F1',
-  cost: 'Total cost',
-  rocAuc: 'ROC AUC',
-  averagePrecision: 'Average precision',
-  accuracy: 'Accuracy',
-  macroF1: 'Macro F1',
-  balancedAccuracy: 'Balanced accuracy',
-  mcc: 'MCC',
-  macroRocAuc: 'Macro ROC AUC',
-  macroAveragePrecision: 'Macro AP',
-  microF1: 'Micro F1',
-  hammingLoss: 'Hamming loss',
-  ece: 'Calibration error',
-};
-
 function tiles(report: Report): Child {
   const { metrics, intervals } = report;
-  const shown = Object.entries(TILES).filter(([name]) => name in metrics && !(name === 'f1' && 'fBeta' in metrics));
+  const isRedundant = (name: string): boolean =>
+    (name === 'f1' && 'fBeta' in metrics) || (name === 'microF1' && report.task !== 'multilabel');
+  const shown = Object.entries(LEADING_METRICS).filter(([name]) => name in metrics && !isRedundant(name));
   return element(
     'dl',
     { class: 'tiles' },

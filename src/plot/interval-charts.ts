@@ -7,6 +7,7 @@ import { groupMetrics, weakestGroups } from '../report/sections.js';
 import type { Report } from '../report/types.js';
 import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
 import { type Dot, dotPlot } from './dot-plot.js';
+import { metricTitle } from './metric-titles.js';
 
 export interface MetricChartOptions extends ChartOptions {
   /** A name from the report's `metrics`. */
@@ -37,9 +38,9 @@ export function groupChart(report: Report, options: MetricChartOptions = {}): st
   const dots = weakestGroups(report)
     .slice(0, MAX_DOTS)
     .map((group) => dotOf(showGroup(group.group), group, metric));
-  const title = `${metric} by ${Object.keys(report.groups[0].group).map(showLabel).join(' / ')}`;
+  const title = `${metricTitle(metric)} by ${Object.keys(report.groups[0].group).map(showLabel).join(' / ')}`;
   const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
-  return dotPlot({ title, subtitle, axis: metric, dots, reference: definedValue(report, metric) }, options);
+  return dotPlot({ title, subtitle, axis: metricTitle(metric), dots, reference: definedValue(report, metric) }, options);
 }
 
 /** Each class's F1, or its AUC where scores gave no labels. */
@@ -50,9 +51,9 @@ export function classChart({ classes, metrics }: Report, options: ChartOptions =
     .map((row) => ({ name: showLabel(row.label), value: row[metric] as number }));
   if (all.length === 0) throw cannotDraw('classChart', 'a class that occurs in truth, with an F1 or an AUC');
   const dots = all.toSorted((a, b) => a.value - b.value).slice(0, MAX_DOTS);
-  const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the macro average`;
+  const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the mean`;
   return dotPlot(
-    { title: `${metric} by class`, subtitle, axis: metric, dots, reference: metrics[average] },
+    { title: `${metricTitle(metric)} by class`, subtitle, axis: metricTitle(metric), dots, reference: metrics[average] },
     checkChartOptions(options),
   );
 }

@@ -91,14 +91,14 @@ export function costChart(report: Report, options: CostChartOptions): string {
   if (!costs) throw cannotDraw('costChart', '`costs`, as in { costs: { fp: 1, fn: 20 } }');
   const { table, row } = seriesFor('costChart', report);
   const [values, now] = [valuesOf(table, cost(costs)), cost(costs)(row)];
-  const prices = `${showAmount(costs.fp)} a false positive, ${showAmount(costs.fn)} a false negative`;
+  const prices = `A false positive costs ${showAmount(costs.fp)} and a false negative ${showAmount(costs.fn)}`;
   const domain = scaleLinear([0, Math.max(...values, now || 0) || 1], [0, 1])
     .nice(5)
     .domain() as [number, number];
   const figure = {
     title: 'Cost by threshold',
     subtitle: prices,
-    description: `At ${prices}, the lowest total cost drawn is ${showAmount(Math.min(...values))}.`,
+    description: `${prices}. The lowest total cost drawn is ${showAmount(Math.min(...values))}.`,
     x: { label: 'Threshold', domain: scoreDomain(table) },
     y: { label: 'Total cost', domain },
   };
