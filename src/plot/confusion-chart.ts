@@ -69,9 +69,8 @@ function labelledCells({ labels, positive }: Report, matrix: number[][], grid: G
       if (count === 0 && size > 4) return false;
       const share = count / support || 0;
       const [x, y] = [left + predicted * cellWidth, TOP + truth * cellHeight];
-      const [full, short] = normalize
-        ? [showPercent(share), `${Math.round(share * 100)}%`]
-        : [showAmount(count), compact(count)];
+      const full = normalize ? showPercent(share) : showAmount(count);
+      const short = (): string => (normalize ? `${Math.round(share * 100)}%` : compact(count));
       const ink = { ...MIDDLE, fill: shade(share) > 0.8 && '#fff' };
       const [middleX, middleY] = [x + cellWidth / 2, y + cellHeight / 2];
       const box = { x: x + gap / 2, y: y + gap / 2, width: cellWidth - gap, height: cellHeight - gap, rx: gap + 1 };
@@ -84,7 +83,7 @@ function labelledCells({ labels, positive }: Report, matrix: number[][], grid: G
         ),
         element('rect', { ...box, fill: truth === predicted ? RIGHT : WRONG, 'fill-opacity': shade(share) || 0.03 }),
         size <= MOST.numbered &&
-          text(middleX, middleY + (size === 2 ? 0 : fontSize * 0.36), fits(full) ? full : short, {
+          text(middleX, middleY + (size === 2 ? 0 : fontSize * 0.36), fits(full) ? full : short(), {
             ...ink,
             'font-size': fontSize,
             'font-weight': size <= 2 && 600,
@@ -140,7 +139,10 @@ function heatMap(report: Report, matrix: number[][], options: ConfusionChartOpti
   const grid = { left, cellWidth, cellHeight: (bottom - TOP) / size };
   const figure = {
     title: 'Confusion matrix',
-    subtitle: options.normalize || size > MOST.numbered ? 'Shaded by share of the true class' : 'Counts, shaded by share of the true class',
+    subtitle:
+      options.normalize || size > MOST.numbered
+        ? 'Shaded by share of the true class'
+        : 'Counts, shaded by share of the true class',
     description: describe(report),
     height: bottom + below,
   };

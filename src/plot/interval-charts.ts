@@ -40,7 +40,10 @@ export function groupChart(report: Report, options: MetricChartOptions = {}): st
     .map((group) => dotOf(showGroup(group.group), group, metric));
   const title = `${metricTitle(metric)} by ${Object.keys(report.groups[0].group).map(showLabel).join(' / ')}`;
   const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
-  return dotPlot({ title, subtitle, axis: metricTitle(metric), dots, reference: definedValue(report, metric) }, options);
+  return dotPlot(
+    { title, subtitle, axis: metricTitle(metric), dots, reference: definedValue(report, metric) },
+    options,
+  );
 }
 
 /** Each class's F1, or its AUC where scores gave no labels. */
@@ -53,7 +56,13 @@ export function classChart({ classes, metrics }: Report, options: ChartOptions =
   const dots = all.toSorted((a, b) => a.value - b.value).slice(0, MAX_DOTS);
   const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the mean`;
   return dotPlot(
-    { title: `${metricTitle(metric)} by class`, subtitle, axis: metricTitle(metric), dots, reference: metrics[average] },
+    {
+      title: `${metricTitle(metric)} by class`,
+      subtitle,
+      axis: metricTitle(metric),
+      dots,
+      reference: metrics[average],
+    },
     checkChartOptions(options),
   );
 }

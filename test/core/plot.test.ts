@@ -1,0 +1,184 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { evaluate, type Report } from '../../src/index.js';
+import * as plot from '../../src/plot/index.js';
+import { histogram } from '../../src/plot/threshold-charts.js';
+
+const costs = { fp: 1, fn: 5 };
+const binary = evaluate({ truth: [1, 0, 1, 0], scores: [0.9, 0.6, 0.4, 0.1], groups: { site: ['a', 'a', 'b', 'b'] } });
+
+function withClasses(count: number): Report {
+  const truth = Int32Array.from({ length: count * 40 }, (_, row) => row % count);
+  return evaluate({ truth, predicted: truth.map((label, row) => (row % 3 ? label : (row * 7 + (row >> 5)) % count)) });
+}
+
+const texts = (svg: string): string[] => Array.from(svg.matchAll(/<text[^>]*>([^<]*)/g), ([, text]) => text);
+
+/** A plane's own units, read back from its first and last grid lines. It serves for axes from 0 to 1. */
+function unitsOf(svg: string): (x: string, y: string) => number[] {
+  const lines = Array.from(svg.matchAll(/<line x1="(.*?)" y1="(.*?)" x2=".*?" y2="(.*?)"/g));
+  const [[, left, top, bottom], [, right]] = [lines[0].map(Number), lines[5].map(Number)];
+  return (x, y) =>
+    [(+x - left) / (right - left), (bottom - +y) / (bottom - top)].map((unit) => Math.abs(+unit.toFixed(2)));
+}
+
+function firstCurve(svg: string): number[][] {
+  const points = (svg.match(/<path d="(.*?)"/)?.[1] ?? '').matchAll(/([\d.]+),([\d.]+)/g);
+  return Array.from(points, ([, x, y]) => unitsOf(svg)(x, y));
+}
+
+const markers = (svg: string): number[][] =>
+  Array.from(svg.matchAll(/class="marker" cx="(.*?)" cy="(.*?)"/g), ([, x, y]) => unitsOf(svg)(x, y));
+
+function expectSound(svg: string): void {
+  expect(svg).toMatch(/^<svg xmlns=.* role="img" aria-label="[^"]+\. [^"]+"/);
+  expect(svg).not.toMatch(/NaN|undefined|="-?Infinity/);
+  if (typeof DOMParser !== 'undefined')
+    expect(new DOMParser().parseFromString(svg, 'image/svg+xml').querySelector('parsererror')).toBeNull();
+}
+
+describe('curves', () => {
+  test('the ROC curve passes through each threshold, and marks the one in use', () => {
+    const svg = plot.rocChart(binary);
+    expect(firstCurve(svg).join(' ')).toBe('0,0 0,0.5 0.5,0.5 0.5,1 1,1');
+    expect(markers(svg)).toEqual([[0.5, 0.5]]);
+  });
+
+  test('the area under the precision-recall steps is the average precision', () => {
+    const points = firstCurve(plot.precisionRecallChart(binary));
+    const area = points.slice(1).reduce((sum, [x, y], at) => sum + ((x - points[at][0]) * (y + points[at][1])) / 2, 0);
+    expect(area).toBeCloseTo(binary.metrics.averagePrecision, 2);
+  });
+
+  test('reliability puts the outcome against the probability', () => {
+    const report = evaluate({ truth: [0, 0, 0, 1, 1, 1], scores: [0.15, 0.15, 0.15, 0.15, 0.75, 0.75] });
+    expect(firstCurve(plot.reliabilityChart(report)).join(' ')).toBe('0.15,0.25 0.75,1');
+  });
+
+  test('metrics by threshold are marked at the threshold, with the beta asked for', () => {
+    const report = evaluate({ truth: [1, 0, 1, 0], scores: [0.9, 0.6, 0.4, 0.1] }, { threshold: 0.3 });
+    expect(markers(plot.thresholdChart(report, { beta: 2 })).join(' ')).toBe('0.3,0.67 0.3,1 0.3,0.91');
+  });
+
+  test('the cost chart prices both kinds of mistake', () => {
+    expect(plot.costChart(binary, { costs })).toMatch(/lowest total cost drawn is 1\..*Cost 6</);
+  });
+
+  test.each([
+    ['distinct', (row: number) => ((row + 0.5) / 50_000) ** 3],
+    ['tied', (row: number) => Math.floor(row / 10_000) / 5 + 0.01],
+  ])('a histogram from the thinned table is close to one from all %s scores', (_, scoreOf) => {
+    const scores = Float64Array.from({ length: 50_000 }, (_, row) => scoreOf(row));
+    const truth = Uint8Array.from(scores, (_, row) => row % 2);
+    const [table] = evaluate({ truth, scores }).curves?.rankings ?? [];
+    const exact = new Array<number>(40).fill(0);
+    for (let row = 1; row < scores.length; row += 2) exact[Math.floor(scores[row] * 40)] += 1 / 25_000;
+    expect(histogram(table, table.tp, [0, 1], 40)).toEqual(exact.map((share) => expect.closeTo(share, 3)));
+  });
+});
+
+describe('the confusion chart', () => {
+  const report = evaluate({ truth: ['a', 'a', 'a', 'a', 'b'], predicted: ['a', 'b', 'b', 'b', 'b'] });
+
+  test('has truth in rows, as counts or as shares of the row', () => {
+    const cells = (svg: string): string[] =>
+      texts(svg)
+        .slice(2, 10)
+        .filter((_, at) => at % 2 === 0);
+    expect(cells(plot.confusionChart(report))).toEqual(['1', '3', '0', '1']);
+    expect(cells(plot.confusionChart(report, { normalize: true }))).toEqual(['25%', '75%', '0%', '100%']);
+  });
+
+  test('names the outcomes by the positive class, wherever it is', () => {
+    const svg = plot.confusionChart(
+      evaluate({ truth: ['a', 'a', 'b'], predicted: ['a', 'b', 'b'] }, { positive: 'a' }),
+    );
+    expect(svg.match(/(true|false) (posi|nega)tive/g)).toEqual([
+      'true positive',
+      'false negative',
+      'false positive',
+      'true negative',
+    ]);
+  });
+
+  test.each([2, 20, 100, 1000])('stays small at %i classes', (count) => {
+    const svg = plot.confusionChart(withClasses(count));
+    expectSound(svg);
+    expect(texts(svg)[0]).toBe(count > 100 ? 'Commonest mistakes' : 'Confusion matrix');
+    expect(svg.length).toBeLessThan(100_000);
+  });
+});
+
+describe('every chart', () => {
+  test.each<[string, Report, string]>([
+    ['binary scores', binary, 'confusion roc precisionRecall scores threshold cost reliability groups'],
+    ['labels', withClasses(3), 'confusion classes'],
+    ['raw scores', evaluate({ truth: [0, 1], scores: [-3, 8] }), 'roc precisionRecall scores threshold cost'],
+    [
+      'a score matrix',
+      evaluate({ truth: [0, 2], scores: { data: [0.6, 0.3, 0.1, 0.2, 0.2, 0.6], shape: [2, 3] } }),
+      'confusion roc precisionRecall reliability classes',
+    ],
+    ['multilabel', evaluate({ truth: [['a', 'b'], ['a']], predicted: [['a'], []] }, { multilabel: true }), 'classes'],
+  ])('that applies to %s is drawn', (_, report, names) => {
+    const charts = plot.chartsFor(report, { costs });
+    expect(Object.keys(charts).join(' ')).toBe(names);
+    Object.values(charts).forEach(expectSound);
+  });
+
+  test('survives one class, one score, infinities and extreme sizes', () => {
+    const score = fc.oneof(fc.double({ noNaN: true }), fc.constantFrom(0, 0.5, 1, Infinity, -Infinity));
+    const rows = fc.array(fc.tuple(fc.nat(1), score, fc.nat(2)), { minLength: 1, maxLength: 8 });
+    fc.assert(
+      fc.property(rows, fc.constantFrom(undefined, 0, Infinity), (cells, threshold) => {
+        const [truth, scores, site] = [0, 1, 2].map((column) => cells.map((row) => row[column]));
+        const report = evaluate({ truth, scores, groups: { site } }, { threshold });
+        Object.values(plot.chartsFor(report, { costs })).forEach(expectSound);
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  test("keeps users' text as text", () => {
+    const label = '"><img src=x>&\u0000\ud800\uffff';
+    const columns = { truth: [label, 'b'], scores: [0.9, 0.2], groups: { [label]: [label, 'b'] } };
+    const report = evaluate(columns, { positive: label });
+    Object.values(plot.chartsFor(report, { costs })).forEach(expectSound);
+    const page = plot.htmlReport(report, { title: label, subtitle: label, costs });
+    expect(page).not.toContain('<img');
+    expect(page).toContain('&#34;&#62;&#60;img src=x&#62;&#38;');
+  });
+
+  test('inherits the text colour, unless a theme paints its own', () => {
+    expect(plot.rocChart(binary)).not.toMatch(/ color=|<rect|style/);
+    expect(plot.rocChart(binary, { theme: 'dark' })).toMatch(/ color="#e6e9ef".*<rect[^>]* fill="#171b22"/);
+  });
+
+  test('refuses a report that lacks what it needs, and an unknown option', () => {
+    expect(() => plot.rocChart(withClasses(3))).toThrow(/rocChart needs .*scores/);
+    expect(() => plot.groupChart(withClasses(3))).toThrow(/groupChart needs .*groups/);
+    expect(() => plot.confusionChart(binary, { normalise: true } as never)).toThrow('Did you mean "normalize"?');
+  });
+});
+
+describe('the HTML report', () => {
+  test('has the notes first, and refers to nothing outside itself', () => {
+    const report = evaluate({ truth: [0, 1, 1], scores: [-3, 8, 2] });
+    const page = plot.htmlReport(report);
+    expect(page.match(/<h2>(.*?)<|<svg|<dl/)?.[1]).toBe('Notes');
+    expect(page).not.toMatch(/<script|<link|\b(src|href)=|url\(|@import/);
+  });
+
+  test('is made of the sections that other pages can use', () => {
+    for (const name of ['headline', 'summary', 'metrics', 'classes', 'matrix', 'groups'] as const) {
+      expect(plot.htmlSection(binary, name)).not.toBe('');
+      expect(plot.htmlReport(binary)).toContain(plot.htmlSection(binary, name));
+    }
+    expect(plot.htmlSection(withClasses(3), 'groups')).toBe('');
+  });
+
+  test('shows a 0/0 as unknown in the summary', () => {
+    const report = evaluate({ truth: [1, 0], predicted: [0, 0] });
+    expect(plot.htmlSection(report, 'summary')).toContain('<dt>Precision</dt><dd>n/a</dd>');
+  });
+});
