@@ -52,7 +52,7 @@ export function dotPlot(
   const [least, greatest] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 1];
   // Dots need no zero, but an axis narrower than this makes noise look like a gap.
   const margin = Math.max(0, 0.04 * (Math.max(-least, greatest) || 1) - (greatest - least)) / 2;
-  const room = Math.min(140, Math.max(...dots.map(({ name }) => textWidth(name))));
+  const room = Math.min(190, Math.max(...dots.map(({ name }) => textWidth(name))));
   const x = scaleLinear(
     [
       least >= 0 ? Math.max(0, least - margin) : least - margin,

@@ -1,7 +1,19 @@
 import { checkOptions, flag, OPTION_RULES } from '../columns/options.js';
-import type { Report } from '../report/types.js';
+import { heading, paragraph } from '../report/blocks.js';
+import {
+  comparisonBlocks,
+  differenceSection,
+  rankedModels,
+  rankingSection,
+  verdict,
+} from '../report/comparison-sections.js';
+import { showLabel } from '../report/format.js';
+import { noteSection } from '../report/sections.js';
+import type { Comparison, Report } from '../report/types.js';
 import { textRule } from './canvas.js';
+import { confusionChart } from './confusion-chart.js';
 import { chartsFor, type GalleryOptions } from './gallery.js';
+import { cards } from './html-blocks.js';
 import { SECTIONS } from './html-sections.js';
 import { htmlStyle } from './html-style.js';
 import { type Child, element, Markup, render } from './markup.js';
@@ -18,38 +30,55 @@ const HEAD = `<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>body { margin: 0; }${htmlStyle}</style>`;
 
-function gallery(result: Report, options: GalleryOptions): Child {
-  const figures = Object.values(chartsFor(result, options)).map((svg) =>
-    element('figure', { class: 'card' }, new Markup(svg)),
+const figures = (charts: string[]): Child =>
+  charts.length > 0 &&
+  element(
+    'div',
+    { class: 'charts' },
+    charts.map((svg) => element('figure', { class: 'card' }, new Markup(svg))),
   );
-  return element('div', { class: 'charts' }, figures);
+
+interface Body {
+  lead: Child;
+  parts: Child;
+}
+
+function reportBody(report: Report, options: GalleryOptions): Body {
+  const { headline, notes, summary, metrics, classes, matrix, groups } = SECTIONS;
+  const charts = () => figures(Object.values(chartsFor(report, options)));
+  return {
+    lead: headline(report),
+    parts: [notes, summary, charts, metrics, classes, matrix, groups].map((part) => part(report)),
+  };
+}
+
+function comparisonBody(comparison: Comparison, options: GalleryOptions): Body {
+  const matrices = rankedModels(comparison)
+    .filter((name) => comparison.models[name].confusions)
+    .map((name) => confusionChart(comparison.models[name], { title: showLabel(name), normalize: options.normalize }));
+  const [opening] = comparisonBlocks(comparison);
+  return {
+    lead: opening.kind === 'paragraph' && element('p', { class: 'headline' }, opening.text),
+    parts: [
+      cards(noteSection(comparison), 'notes'),
+      cards([heading('Verdict'), paragraph(verdict(comparison)), ...rankingSection(comparison)]),
+      figures([...Object.values(chartsFor(comparison, options)), ...matrices]),
+      cards(differenceSection(comparison)),
+    ],
+  };
 }
 
 /** One self-contained page, with the notes first. */
-export function htmlReport(result: Report, options: HtmlOptions = {}): string {
+export function htmlReport(result: Report | Comparison, options: HtmlOptions = {}): string {
   const { beta, costs } = OPTION_RULES;
   checkOptions(options, { title: textRule, subtitle: textRule, normalize: flag, beta, costs });
-  const { title = 'Classifier report', subtitle, ...chartOptions } = options;
-  const { headline, notes, summary, metrics, classes, matrix, groups } = SECTIONS;
+  const { title = 'models' in result ? 'Model comparison' : 'Classifier report', subtitle, ...chartOptions } = options;
+  const { lead, parts } = 'models' in result ? comparisonBody(result, chartOptions) : reportBody(result, chartOptions);
   const page = element(
     'main',
     { class: 'page stack' },
-    element(
-      'header',
-      {},
-      element('h1', {}, title),
-      subtitle && element('p', { class: 'headline' }, subtitle),
-      headline(result),
-    ),
-    [
-      notes(result),
-      summary(result),
-      gallery(result, chartOptions),
-      metrics(result),
-      classes(result),
-      matrix(result),
-      groups(result),
-    ],
+    element('header', {}, element('h1', {}, title), subtitle && element('p', { class: 'headline' }, subtitle), lead),
+    parts,
     element('footer', {}, 'Made with acierto.'),
   );
   return `<!doctype html>

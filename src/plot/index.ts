@@ -5,7 +5,7 @@ export { chartsFor, type GalleryOptions } from './gallery.js';
 export { type HtmlOptions, htmlReport } from './html-report.js';
 export { htmlSection, type SectionName } from './html-sections.js';
 export { htmlStyle } from './html-style.js';
-export { classChart, groupChart, type MetricChartOptions } from './interval-charts.js';
+export { classChart, differenceChart, groupChart, type MetricChartOptions, modelChart } from './interval-charts.js';
 export {
   type CostChartOptions,
   costChart,

@@ -1,10 +1,11 @@
 // One metric across groups, classes or models.
 
 import { findMetric } from '../metrics/catalogue.js';
-import { plural, showGroup, showLabel } from '../report/format.js';
+import { decidingMetric, rankedModels } from '../report/comparison-sections.js';
+import { plural, showGroup, showLabel, showPercent } from '../report/format.js';
 import { definedValue } from '../report/gaps.js';
 import { groupMetrics, weakestGroups } from '../report/sections.js';
-import type { Report } from '../report/types.js';
+import type { Comparison, Difference, Report } from '../report/types.js';
 import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
 import { type Dot, dotPlot } from './dot-plot.js';
 import { metricTitle } from './metric-titles.js';
@@ -65,4 +66,35 @@ export function classChart({ classes, metrics }: Report, options: ChartOptions =
     },
     checkChartOptions(options),
   );
+}
+
+export function modelChart(comparison: Comparison, options: MetricChartOptions = {}): string {
+  const usual = decidingMetric(comparison) ?? 'accuracy';
+  const metric = chosenMetric(options, usual);
+  const dots = rankedModels(comparison)
+    .filter((name) => metric in comparison.models[name].metrics)
+    .map((name) => dotOf(showLabel(name), comparison.models[name], metric));
+  if (dots.length === 0) throw cannotDraw('modelChart', `a model with ${metric}`);
+  const lines = dots.some(({ interval }) => interval) ? ` · lines are ${showPercent(comparison.level)} intervals` : '';
+  const subtitle = `Best ${metric === usual ? '' : `${usual} `}first${lines}`;
+  return dotPlot({ title: `${metricTitle(metric)} by model`, subtitle, axis: metricTitle(metric), dots }, options);
+}
+
+/** The best model's pairs. Two models' own intervals may overlap while their difference stays clear of 0. */
+export function pairsOfBest(comparison: Comparison, metric: string | undefined): Difference[] {
+  const [best] = rankedModels(comparison);
+  return comparison.differences.filter((row) => row.metric === metric && (row.a === best || row.b === best));
+}
+
+export function differenceChart(comparison: Comparison, options: MetricChartOptions = {}): string {
+  const metric = chosenMetric(options, decidingMetric(comparison) ?? 'accuracy');
+  const dots = pairsOfBest(comparison, metric).map(({ a, b, difference, interval }) => ({
+    name: `${showLabel(a)} − ${showLabel(b)}`,
+    value: difference,
+    interval: Number.isNaN(interval[0]) ? undefined : interval,
+  }));
+  if (dots.length === 0) throw cannotDraw('differenceChart', `models that were tested on ${metric}`);
+  const title = `Differences in ${metricTitle(metric)}`;
+  const subtitle = `Paired ${showPercent(comparison.level)} intervals · dashed line is no difference`;
+  return dotPlot({ title, subtitle, axis: 'Difference', dots, reference: 0 }, options);
 }

@@ -3,9 +3,9 @@
 import type { ReliabilityBin } from '../metrics/calibration.js';
 import type { ThresholdTable } from '../metrics/threshold-table.js';
 import { showLabel } from '../report/format.js';
-import type { ClassRow, Report } from '../report/types.js';
+import type { ClassRow, Comparison, Report } from '../report/types.js';
 
-export type Result = Report | { models: Record<string, Report> };
+export type Result = Report | Comparison;
 export type Table = ThresholdTable<number[]>;
 
 export interface RankedSeries {

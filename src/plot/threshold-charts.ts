@@ -26,12 +26,15 @@ function seriesFor(chart: string, report: Report): RankedSeries {
   return series;
 }
 
+/** A score past this is drawn at the edge, as an infinite one is. Nearer the largest float, an axis would overflow. */
+const FARTHEST = 1e300;
+
 /** 0 to 1 for what look like probabilities; otherwise round numbers about the finite scores. */
 function scoreDomain({ threshold }: Table): [number, number] {
-  const finite = threshold.filter(Number.isFinite);
+  const finite = threshold.filter((score) => Math.abs(score) < FARTHEST);
   const [least, greatest] = [finite.at(-1) ?? 0, finite[0] ?? 1];
   if (least >= 0 && greatest <= 1 && (greatest > 0.2 || least === greatest)) return [0, 1];
-  const room = least === greatest ? Math.abs(least) : 0;
+  const room = greatest - least < 1 / FARTHEST ? Math.max(1, Math.abs(least)) : 0;
   return scaleLinear([least - room, greatest + room], [0, 1])
     .nice()
     .domain() as [number, number];
@@ -45,7 +48,8 @@ const isWhole = ({ threshold }: Table): boolean => threshold.length < 150;
 
 /** Below an observed score the counts hold until the next one, so a whole table is drawn as steps. */
 function trace(table: Table, values: number[], x: Scale, y: Scale, style: Pen): Child {
-  const points = values.map((value, row): Point => [x(table.threshold[row]), y(value)]);
+  const across = x.copy().clamp(true);
+  const points = values.map((value, row): Point => [across(table.threshold[row]), y(value)]);
   return stroke(points, style, isWhole(table) ? curveStepAfter : undefined);
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { evaluate, type Report } from '../../src/index.js';
+import { compare, evaluate, type Report } from '../../src/index.js';
 import * as plot from '../../src/plot/index.js';
 import { histogram } from '../../src/plot/threshold-charts.js';
 
@@ -180,5 +180,38 @@ describe('the HTML report', () => {
   test('shows a 0/0 as unknown in the summary', () => {
     const report = evaluate({ truth: [1, 0], predicted: [0, 0] });
     expect(plot.htmlSection(report, 'summary')).toContain('<dt>Precision</dt><dd>n/a</dd>');
+  });
+});
+
+describe('a comparison', () => {
+  const truth = Array.from({ length: 200 }, (_, row) => row % 2);
+  const noisy = (noise: number) => ({
+    scores: truth.map((label, row) => (1 - noise) * label + (noise * ((row * 37) % 101)) / 101),
+  });
+  const comparison = compare({ truth, models: { weak: noisy(0.9), '<b>strong': noisy(0.6) } }, { intervals: true });
+
+  test('draws a curve for each model, and the best model first', () => {
+    const charts = plot.chartsFor(comparison);
+    expect(Object.keys(charts).join(' ')).toBe('models differences roc precisionRecall reliability');
+    Object.values(charts).forEach(expectSound);
+    expect(charts.roc.match(/<path/g)).toHaveLength(2);
+    const [low, high] = comparison.models['<b>strong'].intervals?.rocAuc ?? [];
+    expect(charts.models).toMatch(
+      new RegExp(`model\\. &#60;b&#62;strong [.\\d]+ \\(${low?.toFixed(4)} to ${high?.toFixed(4)}`),
+    );
+  });
+
+  test('says which way round a difference is', () => {
+    const lead = comparison.models['<b>strong'].metrics.rocAuc - comparison.models.weak.metrics.rocAuc;
+    expect(texts(plot.differenceChart(comparison))).toEqual(
+      expect.arrayContaining(['weak − &#60;b&#62;strong', (-lead).toFixed(4)]),
+    );
+  });
+
+  test('has a page with its verdict, also where rows are too few for a test', () => {
+    expect(plot.htmlReport(comparison)).toContain('&#60;b&#62;strong wins on rocAuc');
+    const tiny = compare({ truth: [0, 1], models: { a: { scores: [2, 7] }, b: { predicted: [1, 1] } } });
+    expect(plot.htmlReport(tiny)).toContain('Verdict');
+    Object.values(plot.chartsFor(tiny)).forEach(expectSound);
   });
 });
