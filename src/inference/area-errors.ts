@@ -82,8 +82,11 @@ export function areaInterval(
   return drop > 0 ? [value - Math.hypot(value - low, drop), high] : [low, value + Math.hypot(high - value, drop)];
 }
 
-/** What AP would lose to half of a heavy negative ranked first: v·ln(1 + 1/v), for a weight of v·P beyond a positive's. */
+/**
+ * A negative of weight v·P ranked first costs AP up to v·ln(1 + 1/v). That is the worst place for one, so a sixth of
+ * what a negative weighs beyond a positive is enough to hold the level in simulations.
+ */
 function dropInPrecision({ rows, varianceRows }: AreaErrors): number {
-  const share = (1 / varianceRows[1] - 1 / rows) / 2;
+  const share = (1 / varianceRows[1] - 1 / rows) / 6;
   return share > 0 ? share * Math.log1p(1 / share) : 0;
 }

@@ -30,7 +30,7 @@ export function bisect(from: number, to: number, isPast: (point: number) => bool
 /** The z for which P(|Z| <= z) is `level`: 1.96 for 0.95. */
 export const normalReach = (level: number): number => bisect(0, 40, (z) => normalTails(z) <= 1 - level);
 
-// Student's t by Wallace's transformation z² = (df - ½)·ln(1 + t²/df). At 95% it is within 1% from 4 degrees of freedom.
+// Student's t by Wallace's transformation z² = (df - ½)·ln(1 + t²/df). At 95% it is within 2% from 4 degrees of freedom.
 
 export const studentFromNormal = (z: number, freedom: number): number =>
   freedom === Infinity ? z : Math.sqrt(freedom * Math.expm1((z * z) / (freedom - 0.5)));
