@@ -6,16 +6,17 @@ import type { Omission } from '../inference/settings.js';
 import { plural } from './format.js';
 import type { Difference, Note, Report } from './types.js';
 
-const REASONS: Record<Omission, string> = {
-  biased: 'chance alone biases them, so none would hold its level',
-  'few-rows': 'there are too few rows of some class to say how much they vary',
-  'rare-classes': `they average over classes of fewer than ${RARE_CLASS} rows, which \`averageOver\` can leave out`,
-  'zero-width': 'these rows show no variation in them, which would pass for certainty',
-  'rows-not-kept': 'they need the rows themselves, which `binned` does not keep',
-};
+const explain = (reason: Omission): string =>
+  ({
+    biased: 'chance alone biases such a metric, so no interval would hold its level',
+    'few-rows': 'there are too few rows of some class to say how much it varies',
+    'rare-classes': `some classes have fewer than ${RARE_CLASS} rows; \`averageOver\` can leave those out`,
+    'zero-width': 'these rows show no variation, which would pass for certainty',
+    'rows-not-kept': 'it takes the rows themselves, which `binned` does not keep',
+  })[reason];
 
 export function whyNoIntervals(omitted: ReadonlyMap<Omission, readonly string[]>): string {
-  return Array.from(omitted, ([reason, names]) => `No interval for ${names.join(', ')}: ${REASONS[reason]}.`).join(' ');
+  return Array.from(omitted, ([reason, names]) => `No interval for ${names.join(', ')}: ${explain(reason)}.`).join(' ');
 }
 
 export function notesOnComparison(models: Record<string, Report>, differences: readonly Difference[]): Note[] {
