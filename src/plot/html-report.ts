@@ -28,7 +28,7 @@ export interface HtmlOptions extends Omit<GalleryOptions, 'theme'> {
 const HEAD = `<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>body { margin: 0; }${htmlStyle}</style>`;
+<style>body { margin: 0; } @page { margin: 14mm; }${htmlStyle}</style>`;
 
 const figures = (charts: string[]): Child =>
   charts.length > 0 &&

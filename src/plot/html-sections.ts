@@ -5,15 +5,7 @@ import { allMetrics } from '../metrics/catalogue.js';
 import type { Block } from '../report/blocks.js';
 import { showAmount, showMetric } from '../report/format.js';
 import { definedValue } from '../report/gaps.js';
-import {
-  classSection,
-  groupSection,
-  headline,
-  matrixSection,
-  metricSection,
-  noteSection,
-  showInterval,
-} from '../report/sections.js';
+import { classSection, groupSection, headline, matrixSection, metricSection, noteSection } from '../report/sections.js';
 import type { Report } from '../report/types.js';
 import { cards } from './html-blocks.js';
 import { type Child, element, render } from './markup.js';
@@ -21,6 +13,8 @@ import { LEADING_METRICS } from './metric-titles.js';
 
 const MAX_TABLE_ROWS = 100;
 const MAX_TILES = 6;
+
+const formatOf = (metric: string) => (metric === 'cost' ? showAmount : showMetric);
 
 function tiles(report: Report): Child {
   const { metrics, intervals } = report;
@@ -37,8 +31,8 @@ function tiles(report: Report): Child {
           'div',
           { class: 'card', 'data-metric': name, title: allMetrics().get(name)?.meaning },
           element('dt', {}, title),
-          element('dd', {}, (name === 'cost' ? showAmount : showMetric)(definedValue(report, name))),
-          intervals?.[name] && element('dd', { class: 'interval' }, showInterval(intervals[name])),
+          element('dd', {}, formatOf(name)(definedValue(report, name))),
+          intervals?.[name] && element('dd', { class: 'interval' }, intervals[name].map(formatOf(name)).join(' to ')),
         ),
       ),
   );

@@ -32,9 +32,13 @@ export const htmlStyle: string = `
 .acierto .tiles .card { padding: 12px 16px; }
 .acierto .tiles dt, .acierto .tiles .interval { color: var(--muted); font-size: 13px; font-weight: 400; letter-spacing: 0; }
 .acierto .tiles dd { font-size: 24px; font-weight: 600; letter-spacing: -0.02em; font-variant-numeric: tabular-nums; }
-.acierto .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 330px), 1fr)); gap: 14px; }
-.acierto .charts:not(:has(> :nth-child(3))) { grid-template-columns: repeat(auto-fit, minmax(min(100%, 330px), 1fr)); }
-.acierto .charts svg { display: block; width: 100%; max-width: 480px; height: auto; margin: 0 auto; overflow: visible; }
+.acierto .charts { display: flex; flex-wrap: wrap; gap: 14px; }
+.acierto .charts > * { flex: 1 1 330px; }
+/* Four left over make two rows of two, and not three and one. */
+.acierto .charts > :is(:nth-child(3n + 1):nth-last-child(4), :nth-child(3n + 1):nth-last-child(4) ~ *) {
+  flex-basis: max(330px, 45%);
+}
+.acierto .charts svg { display: block; width: 100%; max-width: 440px; height: auto; margin: 0 auto; overflow: visible; }
 .acierto .scroll { overflow-x: auto; }
 .acierto table { width: 100%; border-collapse: collapse; font-size: 14px; }
 .acierto :is(th, td) { padding: 6px 0 6px 24px; text-align: right; white-space: nowrap; font-weight: 400; }
@@ -51,7 +55,7 @@ export const htmlStyle: string = `
   .acierto .page { padding: 0; }
   .acierto .stack { display: block; }
   .acierto .stack > * { margin-bottom: 12px; }
-  .acierto .charts { grid-template-columns: 1fr 1fr; }
+  .acierto .charts { display: grid; grid-template-columns: 1fr 1fr; }
   .acierto .tiles { grid-template-columns: repeat(3, 1fr); }
   .acierto :is(.card, tr) { break-inside: avoid; }
   .acierto .scroll { overflow: visible; }

@@ -77,6 +77,7 @@ async function present(started: Analysis, report: Report, { roles, options }: Se
   byId('tuner').hidden = !table;
   if (!table) return showView({ report, isSettled: true });
 
+  if (options.positive === undefined) showClasses(report.labels, table.label);
   spanScores(table.threshold);
   // Scores that are not probabilities have no natural threshold to start from.
   const threshold = 'logLoss' in report.metrics ? (options.logits ? 0 : 0.5) : { maximize: 'f1' };
