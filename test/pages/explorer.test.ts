@@ -116,7 +116,7 @@ test('groups and exports follow the threshold', async () => {
   const report = evaluate({ truth, scores, groups: { region } }, { threshold: 0.25, costs });
   expect(JSON.parse(await exported('Export JSON'))).toEqual(JSON.parse(toJson(report)));
   const north = report.groups?.[0].metrics.f1.toFixed(4);
-  expect(await page.locator('#groups tr', { hasText: 'north' }).first().innerText()).toContain(north);
+  expect(await page.locator('#groups tr', { hasText: 'north' }).first().textContent()).toContain(north);
   expect(await exported('Export HTML')).toContain(north);
 });
 
@@ -139,7 +139,7 @@ test('a dropped file opens, and its labels stay text', async () => {
   await page.dispatchEvent('body', 'drop', { dataTransfer });
   await state('ready');
   expect(await tile('accuracy')).toBe('0.7500');
-  expect(await page.locator('#classes').innerText()).toContain(label);
+  expect(await page.locator('#classes').textContent()).toContain(label);
   expect(await page.locator('#results img, #columns b').count()).toBe(0);
   expect(await page.getByRole('slider').isVisible()).toBe(false);
 });

@@ -78,6 +78,7 @@ export function readSettings(): Settings {
       positive: chosen('positive', classes),
       logits: data.has('logits') || undefined,
       multilabel: data.has('multilabel') || undefined,
+      labelLists: data.has('labelLists') || undefined,
       missing: data.has('missing') ? 'skip' : undefined,
       intervals: data.has('intervals') || undefined,
     },

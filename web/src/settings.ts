@@ -23,7 +23,7 @@ export interface Layout {
 export interface Settings {
   roles: Roles;
   reading: { encoding?: string; similarLabels?: 'merge' | 'keep' };
-  options: Pick<Options, 'labels' | 'positive' | 'logits' | 'multilabel' | 'missing' | 'intervals'>;
+  options: Pick<Options, 'labels' | 'positive' | 'logits' | 'multilabel' | 'labelLists' | 'missing' | 'intervals'>;
 }
 
 /** A change to these is drawn at once. */
