@@ -52,9 +52,9 @@ export function classChart({ classes, metrics }: Report, options: ChartOptions =
   const [metric, average] = 'macroF1' in metrics ? (['f1', 'macroF1'] as const) : (['rocAuc', 'macroRocAuc'] as const);
   const all = classes
     .filter((row) => row.support > 0 && Number.isFinite(row[metric]))
-    .map((row) => ({ name: showLabel(row.label), value: row[metric] as number }));
+    .map((row) => ({ name: showLabel(row.label), value: row[metric] as number, support: row.support }));
   if (all.length === 0) throw cannotDraw('classChart', 'a class that occurs in truth, with an F1 or an AUC');
-  const dots = all.toSorted((a, b) => a.value - b.value).slice(0, MAX_DOTS);
+  const dots = all.toSorted((a, b) => a.value - b.value || b.support - a.support).slice(0, MAX_DOTS);
   const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the mean`;
   return dotPlot(
     {
