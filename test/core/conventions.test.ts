@@ -136,6 +136,10 @@ describe.each(ENGINES)('%s', (engine) => {
     ).toBe(1);
   });
 
+  test('a reversed ranking is not flipped, and its KS is two-sided', () => {
+    expectClose(report({ truth: [1, 0], scores: [0.2, 0.8] }).metrics, { rocAuc: 0, ks: 1, equalErrorRate: 1 });
+  });
+
   test('probabilities are clipped and never rescaled', () => {
     expectClose(logLoss([1], Float32Array.of(0), { engine }), 52 * Math.LN2);
     expect(brierScore([1, 0], [1.00009, -0.00009], { engine })).toBe(0);

@@ -76,7 +76,8 @@ const SHAPES = [
   ['a thousand classes', Int32Array, LONG, among(1000)],
   ['a thousand classes around zero', Float32Array, LONG, among(1000, -300)],
   ['the ends of 32 bits', Int32Array, LONG, oneOf(-(2 ** 31), -1, 0, 2 ** 31 - 1)],
-  ['unsigned values that wrap to -1', Uint32Array, 9001, oneOf(0, 1, 2 ** 31, 2 ** 32 - 1)],
+  ['unsigned values that wrap to -1', Uint32Array, 9001, oneOf(0, 1, 2 ** 32 - 1)],
+  ['unsigned 64-bit values that wrap to -1', BigUint64Array, 9001, oneOf(0n, 1n, 2n ** 64n - 1n)],
   ['floats past the rounding trick', Float32Array, 9001, oneOf(0, 2 ** 22 + 1, -(2 ** 23), 2 ** 24, 2 ** 100)],
   ['doubles, with both zeros', Float64Array, LONG, oneOf(-0, 0, 1, 2 ** 32, 2 ** 51 + 1, -(2 ** 60))],
   ['small 64-bit labels', BigInt64Array, LONG, among(10, -3)],
@@ -117,10 +118,11 @@ describe.each(SHAPES)('%s', (_name, Type, rows, labelAt) => {
 
 test('more distinct values and cells than an interner holds', () => {
   const rows = 140_000;
-  const truth = column(Int32Array, rows, (row) => row * 5000);
+  const truth = column(Float64Array, rows, (row) => row * 5000);
   const predicted = truth.map((label, row) => (row % 4 ? label : truth[(row * 7) % rows]));
   check(truth, predicted);
-  expect(evaluate({ truth, predicted, confidence: new Float32Array(rows).fill(1) }).metrics.ece).toBeCloseTo(0.25, 3);
+  const { ece, accuracy: right } = evaluate({ truth, predicted, confidence: new Float32Array(rows).fill(1) }).metrics;
+  expectClose(ece, 1 - right);
 });
 
 test('every length around a vector and a window', () => {

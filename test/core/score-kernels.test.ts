@@ -100,6 +100,19 @@ describe.each(ENGINES)('%s', (engine) => {
     }
   });
 
+  test('the sigmoid and the logarithm hold 14 digits in each row', () => {
+    for (let logit = -30; logit < 0; logit += 0.0371) {
+      const options = { engine, logits: true };
+      expectClose(Math.sqrt(brierScore([0], [-logit], options)), 1 / (1 + Math.exp(logit)), 'sigmoid', 1e-14);
+      expectClose(logLoss([1], [logit], options), Math.log1p(Math.exp(-logit)), 'log loss', 1e-14);
+    }
+  });
+
+  test('a positive class that first shows up in a late window', () => {
+    const truth = new Int32Array(30_000).fill(1, 20_000, 20_010);
+    expect(rocAuc(truth, Float32Array.from(truth), { engine })).toBe(1);
+  });
+
   test.each(FLOATS)('argmax takes the first highest column of a %o at every width', (Type) => {
     for (const width of WIDTHS) {
       const [rows, next] = [Math.ceil(20_000 / width), random(width)];
