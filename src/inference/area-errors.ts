@@ -14,6 +14,8 @@ export interface AreaErrors {
   /** The effective rows on the scarcer side, summed over the rankings, and the fewest that any one has. */
   rows: number;
   fewestRows: number;
+  /** For a mean of APs, in which small errors add up: what it overstates, and the factor that its variance lacks. */
+  precision?: { bias: number; shortfall: number };
   /** Each input row's pair of influences, if they were kept. */
   influences?: Float64Array;
 }
@@ -52,18 +54,22 @@ function scatter(block: Float64Array, rows: Uint32Array, start: number, count: n
 export function estimateArea(
   area: 'rocAuc' | 'averagePrecision',
   value: number,
-  { varianceRows, rows, fewestRows }: AreaErrors,
+  { varianceRows, rows, fewestRows, precision }: AreaErrors,
   variances: Float64Array,
 ): Estimate | undefined {
   const isAuc = area === 'rocAuc';
   const isEnough = isAuc
     ? rows >= LEAST_ROWS / 2 && fewestRows >= 2
     : Math.min(fewestRows, varianceRows[1]) >= LEAST_ROWS;
-  return isEnough ? { value, variance: variances[+!isAuc], rows: varianceRows[+!isAuc] } : undefined;
+  const variance = isAuc ? variances[0] : variances[1] * (precision?.shortfall ?? 1);
+  return isEnough ? { value, variance, rows: varianceRows[+!isAuc] } : undefined;
 }
 
 /** DeLong's symmetric interval holds while the scarcer class has about this many rows' worth of misranked pairs. */
 const LEAST_MISRANKED = 7;
+
+/** In standard errors. Past this, what is left after correcting a bias is itself too much. */
+const MOST_BIAS = 2.5;
 
 export function areaInterval(
   area: 'rocAuc' | 'averagePrecision',
@@ -76,8 +82,11 @@ export function areaInterval(
   if (!(estimate.variance > 1e-28)) return 'zero-width';
   const reach = reachOf(estimate, z);
   if (area === 'rocAuc' && errors.rows * Math.min(value, 1 - value) >= LEAST_MISRANKED) return around(value, reach);
-  const [low, high] = aroundOnLogits(value, reach);
+  const bias = area === 'rocAuc' ? 0 : (errors.precision?.bias ?? 0);
+  if (bias > Math.min(value, MOST_BIAS * Math.sqrt(estimate.variance))) return 'few-rows';
+  const [low, high] = aroundOnLogits(value - bias, reach);
   const drop = area === 'rocAuc' ? (value - 0.5) / errors.rows : dropInPrecision(errors);
+  if (drop === 0) return [low, high];
   // The variance knows nothing of a bad row that the sample happened to miss. One is allowed for, as one more error.
   return drop > 0 ? [value - Math.hypot(value - low, drop), high] : [low, value + Math.hypot(high - value, drop)];
 }

@@ -36,12 +36,29 @@ function errorsFrom(
   return { variances, rows, fewestRows, varianceRows: [rows, rows], influences };
 }
 
+/**
+ * Each positive counts itself in its own precision p, which among n flagged rows overstates it by (1 - p)/n. The other
+ * n - 1 rows estimate 1 - p. `unit` is the weight of one positive.
+ */
+function precisionBias(ranked: Ranked, unit: number): number {
+  let bias = 0;
+  ranked.eachSteps(({ count, tp, fp }) => {
+    for (let at = 1; at <= count; at++) {
+      const found = tp[at] - tp[at - 1];
+      if (found > 0 && fp[at] > 0)
+        bias += (found * fp[at]) / ((tp[at] + fp[at]) * (Math.max(0, tp[at] - unit) + fp[at]));
+    }
+  });
+  return (bias * unit) / ranked.positives;
+}
+
 /** Of the averages of each class against the rest. */
 export class AveragedErrors {
   private readonly plain: Float64Array;
   /** For each row, its influence on Σ support·AUC and on Σ support. */
   private readonly bySupport: Float64Array;
   private readonly scarceRows: number[] = [];
+  private bias = 0;
   private support = 0;
   private weightedSum = 0;
 
@@ -70,6 +87,7 @@ export class AveragedErrors {
       }
     });
     this.scarceRows.push(scarcer(sides));
+    this.bias += precisionBias(ranked, positives / sides.positives);
     this.support += positives;
     this.weightedSum += positives * rocAuc;
   }
@@ -81,9 +99,12 @@ export class AveragedErrors {
     for (let at = 0; at < bySupport.length; at += 2)
       bySupport[at] = (bySupport[at] - (bySupport[at + 1] * this.weightedSum) / support) / support;
     const weighted = errorsFrom(bySupport, rows.weights, scarceRows, settings);
+    const classRows = weighted.rows / scarceRows.length;
+    // In simulations, influences understate the variance of an AP over n positives by about 5/n.
+    const precision = { bias: this.bias / scarceRows.length, shortfall: 1 + 5 / classRows };
     return {
-      macro: errorsFrom(plain, rows.weights, scarceRows, settings),
-      weighted: { ...weighted, fewestRows: weighted.rows / scarceRows.length },
+      macro: { ...errorsFrom(plain, rows.weights, scarceRows, settings), precision },
+      weighted: { ...weighted, fewestRows: classRows },
     };
   }
 }

@@ -48,10 +48,11 @@ export function verdict(comparison: Comparison): string {
   const leads = others.flatMap((name) => all.filter((row) => row.b === name && row.metric === metric));
   if (leads.length === 0) return `${showLabel(best)} is first on ${metric}, but could not be tested against another.`;
   const names = (rows: Difference[]): string => rows.map(({ b }) => showLabel(b)).join(', ');
+  const p = others.length > 1 ? 'Holm-adjusted p' : 'p';
   const margin = ({ difference, interval, adjustedPValue }: Difference): string =>
     Number.isNaN(adjustedPValue)
       ? `${showMetric(difference)}, on too few rows for a test`
-      : `${showMetric(difference)} (${showPercent(comparison.level)} interval ${showInterval(interval)}, p ${showPValue(adjustedPValue, '= ')})`;
+      : `${showMetric(difference)} (${showPercent(comparison.level)} interval ${showInterval(interval)}, ${p} ${showPValue(adjustedPValue, '= ')})`;
 
   const [beaten, close] = [leads.filter(isClear), leads.filter((row) => !isClear(row))];
   const sentences =

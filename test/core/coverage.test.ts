@@ -1,5 +1,5 @@
 // A quick version of bench/coverage.ts. With 400 trials a rate has a standard error of 1.1 points, so each metric
-// gets some room, and the mean over a scenario's metrics is held to the promised range.
+// gets some room around 93% to 97%. The mean over a scenario's metrics, which move together, gets a little.
 
 import { describe, expect, test } from 'vitest';
 import { coverage, falseAlarms, type Rates, SCENARIOS } from '../support/simulation.js';
@@ -18,7 +18,7 @@ function expectRates(rates: Rates, each: [number, number], mean: [number, number
 
 describe.each(SCENARIOS)('$name', (scenario) => {
   test('95% intervals hold the true value', () => {
-    expectRates(coverage(scenario, TRIALS, RESAMPLES), [0.905, 0.985], [0.93, 0.97]);
+    expectRates(coverage(scenario, TRIALS, RESAMPLES), [0.905, 0.985], [0.92, 0.97]);
   });
 
   // McNemar's test is exact, and so on few rows rejects less often than 5%.

@@ -110,6 +110,13 @@ export const SCENARIOS: Scenario[] = [
   { name: '100 classes of 15 rows', rows: 1500, draw: labels(equal(100)), population: MANY },
   { name: '100 classes of 3 rows', rows: 300, draw: labels(equal(100)) },
   { name: 'score matrix, 4 classes', rows: 300, draw: logits([4, 3, 2, 1]), options: { logits: true, topK: 2 } },
+  {
+    name: 'score matrix, 30 classes',
+    rows: 750,
+    draw: logits(equal(30)),
+    options: { logits: true },
+    population: 300_000,
+  },
   { name: 'multilabel, 6 labels', rows: 300, draw: labelSets(6), options: { multilabel: true }, population: 200_000 },
 ];
 
