@@ -129,13 +129,12 @@ export function inFileTerms(error: unknown, { fields }: Plan, placeOf: FileBatch
   const field = fields.findIndex((candidate) => candidate.argument === argument);
   if (field < 0) return error;
   const { columns } = fields[field];
+  // The file may have had an empty cell or NA where the library saw NaN.
+  const fault = error.message.slice(showPlace(error.place).length).replace(/^ is \w+, a missing value/, ' is missing');
   const inList = columns.length === 1 && error.place.column !== undefined ? `[${column}]` : '';
   const subject =
     columns.length > 1 && error.place.column === undefined
       ? `the ${fields[field].role}`
       : `column ${show(columns[columns.length > 1 ? column : 0])}${inList}`;
-  return new AciertoError(
-    error.code,
-    `${placeOf(row, field)}: ${subject}${error.message.slice(showPlace(error.place).length)}`,
-  );
+  return new AciertoError(error.code, `${placeOf(row, field)}: ${subject}${fault}`);
 }

@@ -36,7 +36,7 @@ export async function openTable(source: Source, hints: OpenHints): Promise<Table
   if (head.startsWith('PAR1')) return (await import('./formats/parquet.js')).openParquet(source);
   if (head.startsWith('\x93NUMPY')) return (await import('./formats/npy.js')).openNpy(source);
   if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff'))
-    return (await import('./formats/arrow.js')).openArrow(source, head[0] === 'A');
+    return (await import('./formats/arrow.js')).openArrow(source, head[0] === 'A', hints.engine);
   const other = OTHERS.find(([magic]) => head.startsWith(magic));
   if (other) throw fileError(source, other[1]);
   const claimed = /\.(parquet|npy|feather|arrows?)$/i.exec(source.name);

@@ -16,7 +16,8 @@ export const spellsFraction = (label: unknown): boolean =>
 
 /** `1`, `1.0` and `1.0e+00` are the number 1, and `TRUE` is true. `007` and `1.10` stay text. */
 export function parseLabel(cell: string): Label {
-  const text = cell.trim().normalize('NFC');
+  // Fixed-width exports pad with NULs.
+  const text = cell.replace(/\0+$/, '').trim().normalize('NFC');
   const whole = WHOLE.exec(text.replace('\u2212', '-'));
   if (whole) return keyOf(BigInt(whole[1])) as Label;
   if (SCIENTIFIC.test(text) && Number.isSafeInteger(Number(text))) return Number(text) + 0;
@@ -37,9 +38,15 @@ export function foldLabel(label: Label): Label {
 
 const DECIMAL = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d+))?\s*(%?)$/i;
 
+/** Thousands that cannot be taken for decimals: `1,200.5`, `1.200,5`, `1,200,000`, `1 200`. */
+const GROUPED = /^([+-]?[1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/;
+
 /** NaN for a missing value, and undefined for what is no number. `mark` is the decimal mark. */
 export function parseNumber(cell: string, mark = '.'): number | undefined {
-  const text = cell.trim().replace('\u2212', '-');
+  const text = cell.trim().normalize('NFKC').replace('\u2212', '-');
+  const [, whole, group, fraction] = GROUPED.exec(text) ?? [];
+  if (whole && (fraction || !'.,'.includes(group) || whole.split(group).length > 2))
+    return Number(`${whole.replaceAll(group, '')}.${fraction ?? 0}`);
   const decimal = mark === '.' || !text.includes('.') ? DECIMAL.exec(text.replace(mark, '.')) : null;
   if (decimal) return decimal[3] ? Number(`${decimal[1]}e${Number(decimal[2] ?? 0) - 2}`) : Number(decimal[0]);
   if (spellsMissing(text) || text === 'None') return Number.NaN;

@@ -54,13 +54,8 @@ class Translation {
 
   private coded({ data, width }: Cells): Cells {
     const [categories, known, codes] = [[] as unknown[], new Map<unknown, number>(), new Int32Array(data.length)];
-    const isFloat32 = isNumericArray(data) && typeOf(data) === F32;
     const codeOf = (cell: unknown): number => {
-      if (!known.has(cell))
-        known.set(
-          cell,
-          categories.push(isFloat32 && !Number.isInteger(cell) ? Number((cell as number).toPrecision(7)) : cell) - 1,
-        );
+      if (!known.has(cell)) known.set(cell, categories.push(cell) - 1);
       return known.get(cell) as number;
     };
     selectEngine(this.options.engine).encode(axisOf({ argument: '', rows: data.length, data }, codeOf), codes);

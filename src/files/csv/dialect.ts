@@ -98,8 +98,8 @@ function readAs(separator: string, lines: Line[], isKnown: (name: string) => boo
   const most = Math.max(0, ...counted);
   const candidates = lines.map((_, index) => index).filter((index) => counted[index] === most);
   const named = candidates.find((index) => Math.abs(widths[index] - width) <= 1) ?? candidates[0];
-  // A title may mention the columns in passing, and then only spaces would split them out.
-  const isProse = separator === ' ' && Math.abs(widths[named] - width) > 1;
+  // A title may mention the columns in passing, and labels under a lone name may hold spaces.
+  const isProse = separator === ' ' && (Math.abs(widths[named] - width) > 1 || widths[named] < 2);
   return {
     separator,
     lines,

@@ -174,10 +174,22 @@ export class WindowReader {
   /** A column's decimal mark, as its first rows have it. Undefined if they hold only whole numbers. */
   private markOf(index: number): string | undefined {
     if (!this.marks.has(index)) {
-      const cells = this.dialect.sample.map((row) => row[index] ?? '');
-      const commas = cells.filter((cell) => /\d,\d/.test(cell) && !this.mayGroupThousands(cell));
-      const points = cells.filter((cell) => /\.\d/.test(cell));
-      this.marks.set(index, commas.length > points.length ? ',' : points.length > 0 ? '.' : undefined);
+      const { sample } = this.dialect;
+      const isComma = (cell: string): boolean =>
+        /^[^,]*\d,\d+(e[+-]?\d+| ?%)?$/i.test(cell) &&
+        !this.mayGroupThousands(cell) &&
+        parseNumber(cell, ',') !== undefined;
+      const cells = sample.map((row) => row[index] ?? '');
+      const points = cells.filter((cell) => /\.\d+[^,]*$/.test(cell));
+      // Where other columns have decimal commas, `1.200` may be a thousand and more.
+      const pointsMayGroup =
+        points.length > 0 &&
+        points.every((cell) => /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(cell)) &&
+        sample.flat().some(isComma);
+      this.marks.set(
+        index,
+        pointsMayGroup || cells.filter(isComma).length > points.length ? ',' : points.length > 0 ? '.' : undefined,
+      );
     }
     return this.marks.get(index);
   }

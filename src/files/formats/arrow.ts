@@ -1,48 +1,21 @@
-// Arrow and Feather, files and streams. Messages are cut apart here and decoded by Flechette one record batch at a time.
+// Arrow and Feather, files and streams.
 
 import { type Column, CompressionType, type Field, setCompressionCodec, Type, tableFromIPC } from '@uwdata/flechette';
 import { decompress as decompressZstd } from 'fzstd';
 import lz4 from 'lz4js';
 import { readValues } from '../../columns/inputs.js';
+import { defaultEngine, type EngineChoice } from '../../engine/select.js';
+import { Scanner } from '../../engine/wasm/scanner.js';
 import { printable } from '../../errors.js';
 import { locate } from '../cells.js';
-import { damaged, readBytes, type Source } from '../source.js';
+import { damaged, type Source } from '../source.js';
 import { type Cells, type Chunk, rowPlace, type Table, type Wanted } from '../table.js';
+import { cutFile, cutStream } from './arrow-batches.js';
+import { TextCoder } from './arrow-text.js';
 
-const MAGIC = 'ARROW1';
-const [DICTIONARY_BATCH, RECORD_BATCH] = [2, 3];
 const OPTIONS = { useBigInt: true, useDate: true };
 
-interface Message {
-  type: number;
-  bytes: Uint8Array;
-}
-
-/** A message is [ 0xffffffff | metadata length | metadata, a flatbuffer with the type and the body's length | body ]. */
-async function readMessage(source: Source, position: number): Promise<Message | undefined> {
-  const viewOf = async (length: number): Promise<DataView> => {
-    const bytes = await readBytes(source, position, length);
-    if (bytes.length < length) throw new Error('a message ends early');
-    return new DataView(bytes.buffer);
-  };
-  const prefix = await readBytes(source, position, 8);
-  if (prefix.length === 0 || (prefix.length >= 4 && prefix.subarray(0, 4).every((byte) => byte === 0)))
-    return undefined;
-  const lengths = await viewOf(8);
-  const start = lengths.getInt32(0, true) === -1 ? 8 : 4;
-  const metadataLength = lengths.getInt32(start - 4, true);
-  if (metadataLength === 0) return undefined;
-  const view = await viewOf(start + metadataLength);
-  const table = start + view.getInt32(start, true);
-  const fields = table - view.getInt32(table, true);
-  const offsetOf = (field: number): number =>
-    field < view.getUint16(fields, true) ? view.getUint16(fields + field, true) : 0;
-  const bodyLength = offsetOf(10) && Number(view.getBigInt64(table + offsetOf(10), true));
-  return {
-    type: view.getUint8(table + offsetOf(6)),
-    bytes: new Uint8Array((await viewOf(start + metadataLength + bodyLength)).buffer),
-  };
-}
+const TEXT_TYPES: number[] = [Type.Utf8, Type.LargeUtf8, Type.Utf8View];
 
 function registerCodecs(): void {
   const encode = (): never => {
@@ -52,7 +25,8 @@ function registerCodecs(): void {
     encode,
     decode: (bytes: Uint8Array, length?: number) => lz4.decompress(bytes, length),
   });
-  setCompressionCodec(CompressionType.ZSTD, { encode, decode: (bytes: Uint8Array) => decompressZstd(bytes) });
+  // Zstandard may return a view of its input, where typed arrays would be out of line.
+  setCompressionCodec(CompressionType.ZSTD, { encode, decode: (bytes: Uint8Array) => decompressZstd(bytes).slice() });
 }
 
 /** A struct stands for its fields. */
@@ -61,41 +35,40 @@ const pathsOf = (fields: readonly Field[], prefix = ''): string[] =>
     type.typeId === Type.Struct ? pathsOf(type.children, `${prefix}${name}.`) : [prefix + name],
   );
 
-export async function openArrow(source: Source, isFile: boolean): Promise<Table> {
+export async function openArrow(
+  source: Source,
+  isFile: boolean,
+  engine: EngineChoice = defaultEngine(),
+): Promise<Table> {
   registerCodecs();
-  const guarded = <T>(work: () => Promise<T>): Promise<T> =>
-    work().catch((error) => Promise.reject(damaged(source, 'Arrow', error)));
-  const start = isFile ? 8 : 0;
-  const { schema, fields } = await guarded(async () => {
-    if (
-      isFile &&
-      source.size &&
-      new TextDecoder().decode(await readBytes(source, source.size - MAGIC.length, MAGIC.length)) !== MAGIC
-    )
-      throw new Error('its footer is missing');
-    const { bytes } = (await readMessage(source, start)) as Message;
-    return { schema: bytes, fields: tableFromIPC([bytes], OPTIONS).schema.fields };
-  });
+  const refuse = (error: unknown): never => {
+    throw damaged(source, 'Arrow', error);
+  };
+  const { fields, batches } = await (isFile ? cutFile : cutStream)(source)
+    .then(({ schema, batches }) => ({ fields: tableFromIPC(schema, OPTIONS).schema.fields, batches }))
+    .catch(refuse);
   const topLevel = fields.map(({ name }) => name);
 
   async function* read(wanted: readonly Wanted[]): AsyncGenerator<Chunk, undefined> {
     const located = wanted.map(({ column }) => locate(column, topLevel));
-    const dictionaries: Uint8Array[] = [];
-    let [position, firstRow] = [start + schema.length, 0];
-    const nextChunk = async (): Promise<Chunk | undefined> => {
-      for (let message = await readMessage(source, position); message; message = await readMessage(source, position)) {
-        position += message.bytes.length;
-        if (message.type === DICTIONARY_BATCH) dictionaries.push(message.bytes);
-        if (message.type !== RECORD_BATCH) continue;
-        const table = tableFromIPC([schema, ...dictionaries, message.bytes], OPTIONS);
-        const columns = located.map(({ top, pick }) => pick(cellsOf(table.getChild(top))));
-        return { rows: table.numRows, columns, placeOf: rowPlace(printable(source.name), firstRow) };
+    const coders = wanted.map(({ column, use }) => {
+      const isText = TEXT_TYPES.includes(fields[topLevel.indexOf(column)]?.type.typeId);
+      return isText && use === 'label' && engine !== 'js' ? new TextCoder(new Scanner(engine)) : undefined;
+    });
+    let firstRow = 0;
+    try {
+      for await (const piece of batches()) {
+        const table = tableFromIPC(piece, OPTIONS);
+        if (table.numRows === 0) continue;
+        const columns = located.map(
+          ({ top, pick }, index) =>
+            coders[index]?.cellsOf(table.getChild(top).data[0]) ?? pick(cellsOf(table.getChild(top))),
+        );
+        yield { rows: table.numRows, columns, placeOf: rowPlace(printable(source.name), firstRow) };
+        firstRow += table.numRows;
       }
-      return undefined;
-    };
-    for (let chunk = await guarded(nextChunk); chunk; chunk = await guarded(nextChunk)) {
-      firstRow += chunk.rows;
-      if (chunk.rows > 0) yield chunk;
+    } catch (error) {
+      refuse(error);
     }
   }
   return { name: source.name, format: 'arrow', columns: pathsOf(fields), isNested: true, read };
