@@ -1,0 +1,159 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { file, inProject, json, refusal, run, scratch } from '../support/command.js';
+
+const labels = file('labels.csv', 'y_true,y_pred\n1,1\n1,0\n0,0\n0,0\n');
+const fraud = inProject('examples/fraud.csv');
+
+describe('output', () => {
+  test('a table that says which columns were used', () => {
+    const { stdout } = run([labels]);
+    expect(stdout).toContain('truth "y_true"; predicted "y_pred"');
+    expect(stdout).toMatch(/truth \\ predicted +0 +1\n +0 +2 +0\n +1 +1 +1\n/);
+    expect(stdout).toMatch(/recall +0\.5000\n/);
+  });
+
+  test('JSON spells NaN, Infinity and large integers', () => {
+    const report = json(
+      file('odd.csv', 'y,p\n0,0.9\n9007199254740993,0.1\n'),
+      ...'--truth y --scores p --positive 9007199254740993 --tune cost --costs fp=9,fn=1'.split(' '),
+    );
+    expect(report).toMatchObject({
+      labels: [0, '9007199254740993'],
+      threshold: 'Infinity',
+      metrics: { markedness: null, cost: 1 },
+    });
+  });
+
+  test('labels stay text in the terminal and in Markdown', () => {
+    const path = file('hostile.csv', 'truth,predicted\n\x1b[2J\u202ex,<b>|[a](b)\nok,ok\n');
+    expect(run([path]).stdout).toContain('\\u001b[2J\\u202ex');
+    expect(run([path, '--markdown']).stdout).toContain('\\<b\\>\\|\\[a\\](b)');
+    expect(refusal(path, '--positive', 'no')).not.toContain('\x1b');
+  });
+
+  test('notes speak of flags', () => {
+    expect(run(['-'], 'truth,predicted,score\n1,1,0.9\n0,0,0.8\n').stdout).toMatch(
+      /"score" was not used.*\s+--scores/s,
+    );
+  });
+
+  test('an output flag never overwrites data', () => {
+    expect(refusal('--html', labels, labels)).toMatch(/--html would overwrite labels\.csv/);
+    expect(readFileSync(labels, 'utf8')).toMatch(/^y_true/);
+  });
+});
+
+describe('gates', () => {
+  test.each([
+    [['recall>=0.5', 'fpr<=0'], 0],
+    [['recall>0.5'], 1],
+    [['positiveLikelihoodRatio>=0'], 1],
+    [['rocAuc>=0.5'], 2],
+    [['f1'], 2],
+  ])('%j exits with %i', (gates, status) =>
+    expect(run([labels, ...gates.flatMap((gate) => ['--require', gate])]).status).toBe(status),
+  );
+
+  test('a 0/0 passes no gate, whatever stands for it', () => {
+    const { status, stderr } = run(
+      ['-', '--zero-division', '1', '--require', 'precision>=0.9'],
+      'truth,predicted\n1,0\n0,0\n',
+    );
+    expect([status, stderr]).toEqual([1, 'acierto: precision>=0.9 fails: precision is undefined (0/0).\n']);
+  });
+});
+
+describe('flags', () => {
+  test('tuning under a constraint', () => {
+    const { metrics, threshold } = json(fraud, '--scores', 'new', '--tune', 'recall', '--subject-to', 'precision>=0.8');
+    expect(metrics.precision).toBeGreaterThanOrEqual(0.8);
+    expect(json(fraud, '--scores', 'new', '--threshold', String(threshold)).metrics).toEqual(metrics);
+  });
+
+  test('labels are spelt as in the file', () => {
+    const path = file('tokens.csv', 'truth,predicted\n-100,1\n1.0,1\n"a,b",1\n');
+    expect(json(path, '--ignore', '-100', '--labels', '"a,b",1')).toMatchObject({ skipped: 1, labels: ['a,b', 1] });
+  });
+
+  test('a folder is its data files', () => {
+    mkdirSync(join(scratch, 'parts'));
+    for (const name of ['_SUCCESS', '.a.crc']) file(`parts/${name}`, '');
+    file('parts/a.csv', 'truth,predicted\n1,1\n');
+    file('parts/b.csv', 'Predicted,Truth\n1,0\n');
+    file('parts/c.csv', 'truth,predicted\n');
+    expect(json(join(scratch, 'parts')).matrix).toEqual([
+      [0, 1],
+      [0, 1],
+    ]);
+  });
+
+  test.each([
+    [['--frobnicate'], /unknown option/],
+    [['--beta', 'big'], /--beta.*number/],
+    [['--bins', '0'], /--bins is 0/],
+    [['--scores', 'a', '--scores', 'b'], /acierto compare/],
+    [['--tune', 'cost'], /--costs/],
+    [['--truth', 'y_tru'], /Did you mean "y_true"/],
+    [['--html', '/no/such/folder/x.html'], /no such file or folder/],
+  ])('%j is refused', (flags, message) => expect(refusal(labels, ...flags)).toMatch(message));
+
+  test('help is enough to start', () => {
+    expect(run(['--help']).stdout).toMatch(/--require.*Examples:.*acierto compare/s);
+    expect(run(['metrics']).stdout).toContain('labelRankingAveragePrecision');
+  });
+});
+
+describe('compare', () => {
+  test('names models after their columns, and gives a verdict', () => {
+    const words = ['compare', fraud, '--scores', 'old', '--scores', 'new'];
+    const { models } = json(...words);
+    expect(Object.keys(models)).toEqual(['old', 'new']);
+    expect(models.new.metrics.rocAuc).toBe(json(fraud, '--scores', 'new').metrics.rocAuc);
+    const page = join(scratch, 'compare.html');
+    expect(run([...words, '--html', page]).stdout).toMatch(/new.*old/s);
+    expect(existsSync(page)).toBe(true);
+  });
+
+  test("a model's fault names its line", () => {
+    const path = file('models.csv', 'truth,a,b\n1,1,1\n0,0,\n1,0,1\n');
+    expect(refusal('compare', path, '--predicted', 'a', '--predicted', 'b')).toMatch(/line 3: column "b" is missing/);
+    expect(json('compare', path, '--predicted', 'a', '--predicted', 'b', '--skip-missing').models.a).toMatchObject({
+      samples: 2,
+      skipped: 1,
+    });
+  });
+});
+
+describe('saved states', () => {
+  const save = (name, text, ...flags) => {
+    const path = join(scratch, `${name}.state`);
+    expect(run(['-', '--save-state', path, ...flags], text).status).toBe(0);
+    return path;
+  };
+
+  test('shards with one class or no rows merge like any other', () => {
+    const [header, flags] = ['y,p_no,p_maybe,p_yes\n', ['--truth', 'y', '--scores', 'p_*']];
+    const shards = ['', 'no,0.6,0.3,0.1\n', 'yes,0.2,0.1,0.7\nmaybe,0.5,0.4,0.1\n'];
+    const states = shards.map((rows, shard) => save(`shard${shard}`, header + rows, ...flags));
+    expect(json('merge', ...states).metrics).toEqual(
+      json(file('whole.csv', header + shards.join('')), ...flags).metrics,
+    );
+  });
+
+  test('a merge can be saved again, and asked for intervals', () => {
+    const [part, both] = [save('part', 'truth,predicted\n1,1\n0,1\n'), join(scratch, 'both.state')];
+    expect(run(['merge', part, part, '--save-state', both, '--quiet']).stdout).toBe('');
+    expect(json('merge', both, part, '--intervals')).toMatchObject({
+      samples: 6,
+      intervals: { precision: [expect.any(Number), expect.any(Number)] },
+    });
+  });
+
+  test('the label checks wait for the whole', () => {
+    const states = [save('upper', 'truth,predicted\nSpam,Spam\n'), save('lower', 'truth,predicted\nspam,spam\n')];
+    expect(refusal('merge', ...states)).toMatch(/--similar-labels/);
+    expect(json('merge', ...states, '--similar-labels', 'keep').labels).toEqual(['Spam', 'spam']);
+  });
+});
