@@ -1,0 +1,105 @@
+"""Runs on a real local cluster of two executors: npm run test:spark."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from pyspark import TaskContext
+from pyspark.sql import SparkSession, functions
+
+import acierto_spark
+
+COMMAND = ("node", str(Path(__file__).resolve().parents[2] / "dist" / "cli.cjs"))
+
+
+def leaves(value, path="report"):
+    if isinstance(value, (dict, list)):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, f"{path}.{key}")
+    else:
+        yield path, value
+
+
+class SparkTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        settings = {
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.sql.warehouse.dir": str(cls.folder),
+            "spark.task.maxFailures": "2",
+        }
+        cls.spark = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
+        cls.addClassCleanup(cls.spark.stop)
+        cls.spark.sparkContext.setLogLevel("OFF")
+        cls.spark.sparkContext.addPyFile(acierto_spark.__file__)
+        # The last partition is left empty, and the first holds one class.
+        cls.frame = cls.spark.range(0, 150_000, numPartitions=5).where("id < 120000").selectExpr(
+            "cast(id >= 30000 and pmod(hash(id), 3) = 0 as int) as y",
+            "pmod(hash(id, 1), 1000) / 2000 + y * 0.3 as p",
+            "concat('site', pmod(id, 3)) as site",
+            "element_at(array('cat', 'dog', 'eel'), pmod(hash(id, 2), 3) + 1) as animal",
+            "if(pmod(id, 5) = 0, 'cat', animal) as guess",
+        )
+        cls.frame.write.parquet(str(cls.folder / "rows"))
+
+    def assert_as_on_one_machine(self, report, *flags):
+        """Sums agree to 1e-12, whatever their order."""
+        whole = json.loads(subprocess.check_output([*COMMAND, str(self.folder / "rows"), *flags, "--json"]))
+        actual, expected = dict(leaves(report)), dict(leaves(whole))
+        self.assertEqual(actual.keys(), expected.keys())
+        for path, value in expected.items():
+            if isinstance(value, float):
+                self.assertAlmostEqual(actual[path], value, delta=1e-12 * max(1, abs(value)), msg=path)
+            else:
+                self.assertEqual(actual[path], value, path)
+
+    def on_spark(self, frame, command=COMMAND, **options):
+        return acierto_spark.evaluate(frame, command=command, **options)
+
+    def test_labels_with_intervals(self):
+        report = self.on_spark(self.frame, truth="animal", predicted="guess", intervals=True)
+        self.assertEqual(report["samples"], 120_000)
+        self.assert_as_on_one_machine(report, "--truth=animal", "--predicted=guess", "--intervals")
+
+    def test_scores_by_group_exact_and_binned(self):
+        for binned in (False, True):
+            report = self.on_spark(self.frame, truth="y", scores="p", by=["site"], binned=binned)
+            self.assert_as_on_one_machine(report, "--truth=y", "--scores=p", "--by=site", *["--binned"] * binned)
+
+    def test_a_retried_task_counts_once(self):
+        marker = str(self.folder / "failed")
+
+        def fail_part_way(batches):
+            context = TaskContext.get()
+            for index, batch in enumerate(batches):
+                if (context.partitionId(), context.attemptNumber(), index) == (1, 0, 2):
+                    Path(marker).touch()
+                    raise RuntimeError("injected failure")
+                yield batch
+
+        report = self.on_spark(self.frame.mapInArrow(fail_part_way, self.frame.schema), truth="y", scores="p")
+        self.assertTrue(os.path.exists(marker))
+        self.assert_as_on_one_machine(report, "--truth=y", "--scores=p")
+
+    def test_a_child_that_fails_after_counting_is_retried(self):
+        marker = self.folder / "died"
+        die_once = ("sh", "-c", '"$@" && ! mkdir "$0" 2>/dev/null', str(marker), *COMMAND)
+        report = self.on_spark(self.frame, command=die_once, truth="animal", predicted="guess")
+        self.assertTrue(marker.exists())
+        self.assert_as_on_one_machine(report, "--truth=animal", "--predicted=guess")
+
+    def test_a_refusal_fails_the_job(self):
+        frame = self.frame.withColumn("p", functions.expr("if(p = 0.25, null, p)"))
+        with self.assertRaisesRegex(Exception, 'column "p" is missing'):
+            self.on_spark(frame, truth="y", scores="p")
+
+
+if __name__ == "__main__":
+    unittest.main()
