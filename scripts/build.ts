@@ -3,9 +3,10 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { dirname, relative } from 'node:path';
 import { promisify } from 'node:util';
 import asc from 'assemblyscript/asc';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { build, type Metafile, transform } from 'esbuild';
 
 async function compile(entry: string, ...flags: string[]): Promise<void> {
   const { error, stderr } = await asc.main([entry, ...flags, ...process.argv.slice(2)]);
@@ -28,43 +29,61 @@ export const BINARY: string = '${readFileSync(`build/${name}.wasm`, 'base64')}';
   );
 }
 
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
 /** Libraries are bundled, so that the package has no dependencies and a page needs no import map. */
-async function bundle(): Promise<Metafile[]> {
-  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const shared = {
-    bundle: true,
-    metafile: true,
-    target: 'es2022',
-    outdir: 'dist',
-    define: { VERSION: JSON.stringify(version) },
-  } satisfies BuildOptions;
-  const library = build({
-    ...shared,
-    entryPoints: {
-      index: 'src/index.ts',
-      files: 'src/files/index.ts',
-      node: 'src/node/index.ts',
-      plot: 'src/plot/index.ts',
-    },
-    format: 'esm',
-    external: ['node:*'],
-    splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-  });
-  // Node starts one CommonJS file sooner than a graph of modules, and the command and each worker pay for that.
-  const programs = build({
-    ...shared,
+const BUNDLING = {
+  bundle: true,
+  splitting: true,
+  write: false,
+  metafile: true,
+  format: 'esm',
+  target: 'es2022',
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+} as const;
+
+function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+}
+
+async function bundleLibrary(): Promise<Metafile> {
+  const entryPoints = {
+    index: 'src/index.ts',
+    files: 'src/files/index.ts',
+    node: 'src/node/index.ts',
+    plot: 'src/plot/index.ts',
+    // Not an export. As an entry it parts what f1() needs from the rest, which a user's bundler can then leave out.
+    'chunks/labels': 'src/report/label-functions.ts',
+  };
+  const { outputFiles, metafile } = await build({ ...BUNDLING, entryPoints, external: ['node:*'] });
+  // No chunk has side effects, so an import that names nothing only draws a warning from other bundlers.
+  for (const { path, text } of outputFiles) write(path, text.replace(/^import "[^"]+";\n/gm, ''));
+  return metafile;
+}
+
+/** The command and each worker pay for start-up, and Node starts CommonJS sooner. esbuild splits only modules, so they are converted. */
+async function bundlePrograms(): Promise<Metafile> {
+  const { outputFiles, metafile } = await build({
+    ...BUNDLING,
     entryPoints: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
-    format: 'cjs',
     platform: 'node',
     conditions: ['browser'],
     outExtension: { '.js': '.cjs' },
-    minifyWhitespace: true,
-    minifySyntax: true,
-    define: { ...shared.define, 'import.meta.url': 'moduleUrl' },
-    banner: { js: `'use strict';const moduleUrl = require('node:url').pathToFileURL(__filename);` },
+    define: { VERSION: JSON.stringify(version) },
   });
-  return (await Promise.all([library, programs])).map(({ metafile }) => metafile);
+  for (const { path, text } of outputFiles) {
+    const distUrl = `require("node:url").pathToFileURL(__dirname + "/${relative(dirname(path), 'dist')}/")`;
+    const settings = {
+      format: 'cjs',
+      target: 'es2022',
+      supported: { 'dynamic-import': false },
+      minify: !process.argv.includes('--debug'),
+    } as const;
+    write(path, (await transform(text.replaceAll('import.meta.url', distUrl), settings)).code);
+  }
+  return metafile;
 }
 
 function creditLibraries(metafiles: Metafile[]): void {
@@ -90,10 +109,12 @@ function declareTypes(): Promise<unknown> {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await embed('assembly/index.ts', 'generated');
+await embed('assembly/counting.ts', 'counting-generated');
 await embed('assembly/csv/index.ts', 'scanner-generated');
-const [metafiles] = await Promise.all([
-  bundle(),
+const [library, programs] = await Promise.all([
+  bundleLibrary(),
+  bundlePrograms(),
   declareTypes(),
   compile('assembly/all.ts', '--outFile', 'dist/engine.wasm'),
 ]);
-creditLibraries(metafiles);
+creditLibraries([library, programs]);

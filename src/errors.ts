@@ -49,7 +49,7 @@ export function showPlace({ argument, row, column }: Place): string {
 /** Text that cannot drive a terminal or reorder a line: control and direction characters become escapes. */
 export function printable(text: string): string {
   return text.replace(
-    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
+    /[^ -~\xa0-\u2027\u202f-\u2065\u206a-\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

@@ -111,14 +111,48 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
 const DIGIT_TEST = memory.data<i8>([80, -119]);
 const WHOLE_POWERS = memory.data<u64>([
   1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
-  10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000,
+  10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000,
 ]);
+
+/** The digit 0, the digit 9 less that, and what joins digits into 2, 4 and 8. */
+const JOINERS = memory.data<u32>([0x30303030, 0x09090909, 0x0a010a01, 0x00010064, 0x00012710]);
+
+/**
+ * Parses for as long as cells look as probabilities do: one digit, the mark, and up to 19 more. Returns the row that does not.
+ * The last 16 digits join in lanes, so a cell's length costs no branch.
+ */
+export function parseUsual(ends: usize, stride: usize, row: u32, rows: u32, mark: u8, wide: usize, values: usize): u32 {
+  for (; row < rows; row++, ends += stride) {
+    const start = load<usize>(ends) + 1;
+    let end = load<usize>(ends, 4);
+    end -= <usize>(load<u8>(end - 1) == 13);
+    const count = end - start - 2, whole = <u64>load<u8>(start) - 48;
+    if (count > 19 || whole > 9 || load<u8>(start, 1) != mark) break;
+    const lanes = v128.and(i8x16.sub(v128.load(end - 16), v128.load32_splat(JOINERS)), v128.load(count, LAST_BYTES + 8));
+    if (v128.any_true(i8x16.sub_sat_u(lanes, v128.load32_splat(JOINERS, 4)))) break;
+    const twos = i16x8.shr_u(i16x8.mul(lanes, v128.load32_splat(JOINERS, 8)), 8);
+    const fours = i32x4.dot_i16x8_s(twos, v128.load32_splat(JOINERS, 12));
+    const eights = <u64>i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load32_splat(JOINERS, 16)), 0);
+    let digits = (eights & 0xffffffff) * 100000000 + (eights >> 32) + whole * load<u64>(count << 3, WHOLE_POWERS);
+    if (count > 12) {
+      const top = (load<u32>(end - 20) ^ 0x30303030) & load<u32>(count, LAST_BYTES + 4);
+      if ((top | (top + 0x06060606)) & 0xf0f0f0f0 || (whole > 0 && count > 18)) break;
+      digits += <u64>(((top >> 8) & 15) * 100 + ((top >> 16) & 15) * 10 + (top >> 24)) * 10000000000000000;
+    }
+    const value = scaled(digits, -<i32>count, wide);
+    if (value != value) break;
+    store<f64>(values + (row << 3), value);
+  }
+  return row;
+}
 
 /** Parses a column of cells, laid out as for `codeTexts`. Lists in `hard` the rows that it left as NaN, and returns how many. */
 export function parseDecimals(ends: usize, stride: usize, rows: u32, mark: u8, wide: usize, values: usize, hard: usize): usize {
   let next = hard;
-  for (let row: u32 = 0; row < rows; row++, ends += stride) {
-    const value = parse(load<u32>(ends) + 1, load<u32>(ends, 4), mark, wide);
+  for (let row: u32 = 0; row < rows; row++) {
+    row = parseUsual(ends + <usize>row * stride, stride, row, rows, mark, wide, values);
+    if (row == rows) break;
+    const value = parse(load<usize>(ends + <usize>row * stride) + 1, load<usize>(ends + <usize>row * stride, 4), mark, wide);
     store<f64>(values + (row << 3), value);
     if (value == value) continue;
     store<u32>(next, row);

@@ -1,11 +1,11 @@
 // Numbering a column's distinct cells by their bytes, so that JavaScript decodes each one once.
 // `slots` is an open-addressing table of entry addresses. An entry is 32 bytes:
-//   [ first 16 bytes, zero-padded | length (u32) | address of all its bytes in the arena (u32) | unused ]
+//   [ first 16 bytes, zero-padded | length + 1 | address of all its bytes in the arena | code | unused ]   u32 each
 
 const SLOT_BITS = 21;
 
-/** Loading from `MASKS + 16 - n` gives n bytes of ones. */
-const MASKS = memory.data<i64>([-1, -1, 0, 0]);
+/** Vector n has ones in its first n bytes. */
+const MASKS = memory.data(17 * 16, 16);
 
 let slots: usize, entries: usize, arenaNext: usize, arenaEnd: usize, mostEntries: u32;
 export let textCount: u32;
@@ -16,6 +16,7 @@ export function prepareTexts(slotsAt: usize, entriesAt: usize, most: u32, arena:
   mostEntries = most;
   arenaNext = arena;
   arenaEnd = arena + arenaSize;
+  for (let length: usize = 0; length <= 16; length++) memory.fill(MASKS + length * 16, 0xff, length);
 }
 
 // @ts-ignore: decorator
@@ -36,44 +37,47 @@ function restEquals(kept: usize, start: usize, length: usize): bool {
 }
 
 /** The entry for any cell, new if need be, or 0 if there is no room. */
-function find(start: usize, length: usize, low: u64, high: u64, hash: u64): usize {
-  if (length > 16) hash = hashOfRest(hash, start, start + length);
+function find(start: usize, length: usize): usize {
+  const key = v128.and(v128.load(start), v128.load(min<usize>(length, 16) << 4, MASKS));
+  const hash = length > 16 ? hashOfRest(hashOfShort(key), start, start + length) : hashOfShort(key);
   let slot = <usize>(hash >> (64 - SLOT_BITS));
   for (let entry = load<usize>(slots + (slot << 2)); entry; entry = load<usize>(slots + (slot << 2))) {
-    const startsAlike = load<u64>(entry) == low && load<u64>(entry, 8) == high && load<usize>(entry, 16) == length;
+    const startsAlike = !v128.any_true(v128.xor(v128.load(entry), key)) && load<usize>(entry, 16) == length + 1;
     if (startsAlike && (length <= 16 || restEquals(load<u32>(entry, 20), start, length))) return entry;
     slot = (slot + 1) & ((1 << SLOT_BITS) - 1);
   }
   if (textCount == mostEntries || arenaNext + length > arenaEnd) return 0;
-  const entry = entries + (textCount++ << 5);
-  store<u64>(entry, low);
-  store<u64>(entry, high, 8);
-  store<u32>(entry, length, 16);
+  const entry = entries + (textCount << 5);
+  v128.store(entry, key);
+  store<u32>(entry, length + 1, 16);
   store<u32>(entry, arenaNext, 20);
+  store<u32>(entry, textCount++, 24);
   memory.copy(arenaNext, start, length);
   arenaNext += length;
   store<u32>(slots + (slot << 2), entry);
   return entry;
 }
 
-/** Codes cells for as long as each is short and in its first slot. A loop with no call in it keeps everything in registers. */
-function codeKnown(ends: usize, stride: usize, gap: usize, codes: usize, stop: usize): usize {
-  const table = slots, first = entries;
+/** Codes cells for as long as each is short and in its first slot. */
+export function codeKnown(ends: usize, stride: usize, gap: usize, codes: usize, stop: usize): usize {
+  const table = slots;
   for (; codes < stop; codes += 4, ends += stride) {
     const start = load<usize>(ends) + gap, length = load<usize>(ends, 4) - start;
     if (length > 16) break;
-    const low = load<u64>(start) & load<u64>(16 - length, MASKS), high = load<u64>(start, 8) & load<u64>(16 - length, MASKS + 8);
-    const entry = load<usize>(table + (<usize>(hashOfShort(low, high) >> (64 - SLOT_BITS)) << 2));
-    if ((load<u64>(entry) ^ low) | (load<u64>(entry, 8) ^ high) | <u64>(load<usize>(entry, 16) ^ length) | <u64>(entry == 0)) break;
-    store<u32>(codes, (entry - first) >> 5);
+    const key = v128.and(v128.load(start), v128.load(length << 4, MASKS));
+    const entry = load<usize>(table + (<usize>(hashOfShort(key) >> (64 - SLOT_BITS)) << 2));
+    if (v128.any_true(v128.xor(v128.load(entry), key))) break;
+    // An empty slot leads to address 0, where the memory is all zeros: hence the stored length is one more.
+    if (load<usize>(entry, 16) != length + 1) break;
+    store<u32>(codes, load<u32>(entry, 24));
   }
   return codes;
 }
 
 // @ts-ignore: decorator
 @inline
-function hashOfShort(low: u64, high: u64): u64 {
-  return (low + high * 0xc2b2ae3d27d4eb4f) * 0x9e3779b97f4a7c15;
+function hashOfShort(key: v128): u64 {
+  return (<u64>i64x2.extract_lane(key, 0) + rotl<u64>(i64x2.extract_lane(key, 1), 37)) * 0x9e3779b97f4a7c15;
 }
 
 /**
@@ -84,11 +88,9 @@ export function codeTexts(ends: usize, stride: usize, gap: usize, rows: usize, c
   const stop = codes + rows * 4;
   while (codes < stop) {
     const start = load<usize>(ends) + gap, length = load<usize>(ends, 4) - start;
-    const mask = <usize>16 - min<usize>(length, 16);
-    const low = load<u64>(start) & load<u64>(mask, MASKS), high = load<u64>(start, 8) & load<u64>(mask, MASKS + 8);
-    const entry = find(start, length, low, high, hashOfShort(low, high));
+    const entry = find(start, length);
     if (!entry) return false;
-    store<u32>(codes, (entry - entries) >> 5);
+    store<u32>(codes, load<u32>(entry, 24));
     const next = length > 16 ? codes + 4 : codeKnown(ends + stride, stride, gap, codes + 4, stop);
     ends += ((next - codes) >> 2) * stride;
     codes = next;

@@ -2,14 +2,13 @@
 
 import { checkOptions } from '../columns/options.js';
 import { AciertoError } from '../errors.js';
-import type { Model } from '../files/comparing.js';
+import type { Model } from '../files/models.js';
 import { FILE_RULES } from '../files/options.js';
 import { describeColumns, type Plan } from '../files/plan.js';
 import { reportOnFiles } from '../files/reading.js';
 import { compareFiles, tallyFiles } from '../node/evaluate.js';
 import { mergeStates } from '../node/states.js';
 import { type Block, paragraph } from '../report/blocks.js';
-import { comparisonBlocks } from '../report/comparison-sections.js';
 import { reportBlocks } from '../report/sections.js';
 import type { Report } from '../report/types.js';
 import { encodeState } from '../tallies/state.js';
@@ -36,6 +35,7 @@ export async function compareCommand(paths: string[], flags: Flags, models: Mode
   const { comparison, plan, name } = await withProgressBar((onProgress) =>
     compareFiles(paths, models, { ...optionsOf(flags), onProgress }),
   );
+  const { comparisonBlocks } = await import('../report/comparison-sections.js');
   return present(
     {
       value: comparison,

@@ -76,7 +76,10 @@ export async function present({ value, reports, title, subtitle, blocks }: Resul
   for (const holder of new Set([value, ...Object.values(reports)])) respellNotes(holder);
   if (flags.html !== undefined) {
     const { htmlReport } = await import('../plot/index.js');
-    writeAtomically(flags.html, Buffer.from(htmlReport(value, { title, subtitle })));
+    writeAtomically(
+      flags.html,
+      Buffer.from(htmlReport(value, { title, subtitle, costs: flags.costs, beta: flags.beta })),
+    );
   }
   if (!flags.quiet) {
     const render = flags.markdown ? toMarkdown : toText;

@@ -1,4 +1,4 @@
-import type { Axis, Engine } from '../engine/engine.js';
+import type { Axis, Counter } from '../engine/engine.js';
 import { AciertoError, show, showCount } from '../errors.js';
 import { axisOf } from './axis.js';
 import type { Values } from './inputs.js';
@@ -85,7 +85,7 @@ export class GroupDictionary {
   }
 
   /** The rows' group ids, from one column for each name. */
-  axis(engine: Engine, columns: readonly Values[]): Axis {
+  axis(engine: Counter, columns: readonly Values[]): Axis {
     return this.crossings.reduce(
       (earlier, crossing, index) =>
         crossed(engine, earlier, axisOf(columns[index + 1], this.factors[index + 1].idOf), crossing),
@@ -124,7 +124,7 @@ export class GroupDictionary {
 }
 
 /** The engine cannot be called from inside an axis that it is reading, so both columns are encoded beforehand. */
-function crossed(engine: Engine, earlier: Axis, next: Axis, crossing: Crossing): Axis {
+function crossed(engine: Counter, earlier: Axis, next: Axis, crossing: Crossing): Axis {
   const [left, right] = [earlier, next].map((axis) => {
     const ids = new Int32Array(axis.length);
     engine.encode(axis, ids);

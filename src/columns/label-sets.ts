@@ -1,7 +1,7 @@
 // Multilabel rows, from 0/1 indicators or from lists of labels.
 
 import { isNumericArray, typeOf, U8 } from '../engine/arrays.js';
-import type { Engine } from '../engine/engine.js';
+import type { Counter } from '../engine/engine.js';
 import { AciertoError, show } from '../errors.js';
 import { axisOf } from './axis.js';
 import type { Batch } from './batch.js';
@@ -23,7 +23,7 @@ export interface ReadSets {
 
 /** With `trustBytes`, byte indicators pass unchecked, for a caller whose counting checks them. */
 export function readLabelSets(
-  engine: Engine,
+  engine: Counter,
   batch: Batch,
   dictionary: LabelDictionary,
   options: Options,
@@ -65,7 +65,7 @@ function asMatrix(values: Values): Values {
 
 const NOT_AN_INDICATOR = 2;
 
-function readIndicators(engine: Engine, values: Values, screening: Screening, trustBytes: boolean): Uint8Array {
+function readIndicators(engine: Counter, values: Values, screening: Screening, trustBytes: boolean): Uint8Array {
   const { argument, data, width = 1 } = values;
   const isBytes = isNumericArray(data) && typeOf(data) === U8 && !values.categories;
   if (isBytes && (trustBytes || engine.sumIndicators(data as Uint8Array, data as Uint8Array, width)))

@@ -1,4 +1,5 @@
-import type { EngineChoice } from '../engine/select.js';
+import type { EngineChoice } from '../engine/choice.js';
+import { MAX_BINS } from '../engine/engine.js';
 import { AciertoError, show } from '../errors.js';
 import { keyOf, type Label } from './label.js';
 
@@ -144,7 +145,7 @@ export const OPTION_RULES: Rules = {
   topK: /* @__PURE__ */ wholeNumber(1, 1_000_000),
   costs,
   ordinal: flag,
-  bins: /* @__PURE__ */ wholeNumber(1, 10_000),
+  bins: /* @__PURE__ */ wholeNumber(1, MAX_BINS),
   intervals: (value) =>
     isRecord(value) ? void checkOptions(value, INTERVAL_RULES) : flag(value) && 'true, or { level, resamples, seed }',
   frequencyWeights: flag,

@@ -1,6 +1,6 @@
 // The careful pass, for a batch in which counting met something unusual: it finds the first bad row, or the rows to leave out.
 
-import type { Axis, Engine } from '../engine/engine.js';
+import type { Axis, Counter } from '../engine/engine.js';
 import { AciertoError, type Place, show } from '../errors.js';
 import { axisOf } from './axis.js';
 import type { Batch } from './batch.js';
@@ -52,7 +52,7 @@ export class Screening {
     else this.refuse(place.row, () => missingValue(value, place));
   }
 
-  labels(engine: Engine, values: Values, dictionary: LabelDictionary, isTruth: boolean): void {
+  labels(engine: Counter, values: Values, dictionary: LabelDictionary, isTruth: boolean): void {
     const axis = axisOf(values, isTruth ? dictionary.idOfTruth : dictionary.idOf);
     const ids = new Int32Array(Math.min(BLOCK, this.end));
     const { fates } = this;
@@ -139,7 +139,7 @@ export const PROBABILITY_SLACK = 1e-4;
 
 /** The fates of a batch with one label a row. `fates` may bring rows already left out for another reason. */
 export function screenRows(
-  engine: Engine,
+  engine: Counter,
   batch: Batch,
   dictionary: LabelDictionary,
   options: Options,

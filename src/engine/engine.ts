@@ -34,10 +34,17 @@ export interface Extent {
   greatest: number;
 }
 
+/** An array, or several that read as one. */
+export interface Readable<T extends NumericArray> {
+  readonly length: number;
+  readonly BYTES_PER_ELEMENT: number;
+  subarray(start: number, end: number): T;
+}
+
 /** At least one row. */
 export interface ScoredRows {
-  scores: FloatArray;
-  truth: Uint8Array;
+  scores: Readable<FloatArray>;
+  truth: Readable<Uint8Array>;
   /** Bounds on the scores, which need not be tight. */
   extent: Extent;
 }
@@ -46,6 +53,36 @@ export interface ScoredRows {
 export const POSITIVE = 1;
 export const LAST_OF_SCORE = 2;
 
+export const STEP_BLOCK = 2048;
+
+/**
+ * A block of the threshold table, lent for one call. Entries 1 to `count` are distinct scores, highest first, and
+ * entry 0 is whatever came before them: at first, nothing flagged.
+ */
+export interface Steps {
+  count: number;
+  readonly tp: Float64Array;
+  readonly fp: Float64Array;
+  /** How many sorted rows are flagged. The score is that of the last one. */
+  readonly flagged: Int32Array;
+  /** Given the weights of the two classes. */
+  sum(positives: number, negatives: number): StepSums;
+}
+
+export interface StepSums {
+  /** Σ Δfp·(tp + tp before) */
+  doubledArea: number;
+  /** Σ Δtp·precision */
+  precisions: number;
+  /** The greatest |tp·N - fp·P|. */
+  widestGap: number;
+}
+
+export interface Stepper extends Steps {
+  /** Lists the steps of up to STEP_BLOCK unweighted rows, given the positives before them. Returns the positives through them. */
+  list(marks: Uint8Array, start: number, end: number, before: number): number;
+}
+
 /** Rows from the highest score to the lowest. */
 export interface SortedRows {
   scores: FloatArray;
@@ -53,6 +90,8 @@ export interface SortedRows {
   positives: number;
   /** Where each row stood in the input, if that was asked for. */
   rows?: Uint32Array;
+  /** The engine's own, for these marks. */
+  stepper?: Stepper;
 }
 
 /** A block of rows' losses, lent for one call. */
@@ -80,8 +119,8 @@ export interface RowOutcomes {
   fn: Int32Array;
 }
 
-/** Everything that touches every row. Scores hold no NaN and truth bytes are 0 or 1, except where a method checks. */
-export interface Engine {
+/** What touches every row of labels. */
+export interface Counter {
   /**
    * Counts the rows of one to three equally long axes into cells. Rows of weight 0 are left out.
    * Stops with false at a weight that is negative, infinite or NaN.
@@ -91,6 +130,14 @@ export interface Engine {
   /** Writes each row's id. In a Uint8Array, ids are below 128. */
   encode(axis: Axis, ids: Uint8Array | Int32Array): void;
 
+  /** Undefined if a byte is neither 0 nor 1. */
+  sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined;
+
+  rowOutcomes(truth: Uint8Array, predicted: Uint8Array, width: number): RowOutcomes;
+}
+
+/** Everything that touches every row. Scores hold no NaN and truth bytes are 0 or 1, except where a method checks. */
+export interface Engine extends Counter {
   extent(values: FloatArray): Extent;
 
   /** Lends `use` the rows in order. It may call the engine, but not to sort again. */
@@ -101,6 +148,12 @@ export interface Engine {
 
   /** The log loss and squared error of binary probabilities, summed. */
   sumLosses(probabilities: FloatArray, truth: Uint8Array): { logLoss: number; squaredError: number };
+
+  /**
+   * Adds to `sums` three for each calibration bin: Σw, Σw·confidence, and Σw of the rows that came true.
+   * Bins are equal in width and closed on the right; the first also holds 0. Confidences are clipped to [0, 1].
+   */
+  calibrate(confidences: FloatArray, cameTrue: Uint8Array, weights: FloatArray | undefined, sums: Float64Array): void;
 
   /** Each binary row's losses. */
   binaryLosses(scores: FloatArray, truth: Uint8Array, logits: boolean, use: (block: RowLosses) => void): void;
@@ -116,11 +169,6 @@ export interface Engine {
 
   /** Each row's first highest column, or undefined if there is a NaN. */
   argmax(scores: FloatArray, width: number): Int32Array | undefined;
-
-  /** Undefined if a byte is neither 0 nor 1. */
-  sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined;
-
-  rowOutcomes(truth: Uint8Array, predicted: Uint8Array, width: number): RowOutcomes;
 }
 
 /** Log loss clips probabilities this far from 0 and 1. */
@@ -131,3 +179,5 @@ export const SUMMING_RUN = 2 ** 18;
 
 /** Rows are counted in runs of about this many, which cells of 32 bits can hold. */
 export const COUNTING_RUN = 2 ** 30;
+
+export const MAX_BINS = 10_000;

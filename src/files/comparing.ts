@@ -1,29 +1,11 @@
 // Several models' columns, read whole and compared.
 
-import { AciertoError, show } from '../errors.js';
 import { compare } from '../report/compare.js';
 import type { Comparison } from '../report/types.js';
 import { type FileBatch, toColumns, toInput } from './batches.js';
+import { type Model, modelArgument } from './models.js';
 import type { Field, Plan } from './plan.js';
 import { checkColumns, onBatch } from './reading.js';
-
-/** A model is named after its columns, as the caller wrote them. */
-export interface Model {
-  role: 'predicted' | 'scores';
-  name: string;
-}
-
-export const modelArgument = ({ role, name }: Model): string => `models.${name}.${role}`;
-
-export function checkModels(models: readonly Model[]): void {
-  if (models.length < 2)
-    throw new AciertoError(
-      'invalid-option',
-      'A comparison needs two or more models. Give `scores` or `predicted` once for each.',
-    );
-  const twice = models.find(({ name }, index) => models.findIndex((other) => other.name === name) < index);
-  if (twice) throw new AciertoError('invalid-option', `The model ${show(twice.name)} is given twice. Give each once.`);
-}
 
 export function compareColumns(plan: Plan, models: readonly Model[], whole: FileBatch, name: string): Comparison {
   const shared = toColumns(plan, whole.fields);

@@ -1,5 +1,6 @@
 // Telling a file's format by its first bytes. A format's library loads only when it is met.
 
+import { selectEngine } from '../engine/select.js';
 import { type CsvHints, openCsv } from './csv/table.js';
 import { openJsonArray, openJsonLines } from './formats/json.js';
 import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './source.js';
@@ -31,6 +32,8 @@ const OTHERS: [string, string][] = [
 
 /** Closing the source is left to the caller. */
 export async function openTable(source: Source, hints: OpenHints): Promise<Table> {
+  // Reserving a memory sets off a garbage collection. With the engine's made beside the scanner's, one serves for both.
+  selectEngine(hints.engine);
   const head = String.fromCharCode(...(await readBytes(source, 0, 16)));
   if (head.startsWith('\x1f\x8b')) return openTable(gunzipped(source), hints);
   if (head.startsWith('PAR1')) return (await import('./formats/parquet.js')).openParquet(source);

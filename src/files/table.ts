@@ -52,19 +52,22 @@ export interface Table {
   read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered | undefined>;
 }
 
-/** Enough for threads to share the work evenly, and each long enough to repay a tally of its own. */
-export function byteSpans(start: number, size: number, firstLine: number): Span[] {
-  const step = Math.min(2 ** 26, Math.max(2 ** 22, Math.ceil(size / 32)));
-  const count = Math.max(1, Math.round((size - start) / step));
-  return Array.from({ length: count }, (_, index) => ({
-    start: start + index * step,
-    end: index + 1 < count ? start + (index + 1) * step : Infinity,
-    firstLine: index === 0 ? firstLine : undefined,
-  }));
+/** Spans shorten toward the end, so that there are few of them and threads still finish together. */
+export function byteSpans(first: number, size: number, firstLine: number): Span[] {
+  const spans: Span[] = [];
+  for (let start = first; start < Infinity; start = spans[spans.length - 1].end) {
+    const step = Math.min(2 ** 26, Math.max(2 ** 21, Math.ceil((size - start) / 4)));
+    spans.push({
+      start,
+      end: start + 2 * step < size ? start + step : Infinity,
+      firstLine: start === first ? firstLine : undefined,
+    });
+  }
+  return spans;
 }
 
 /** A chunk holds about this many cells. */
-export const CHUNK_CELLS = 2 ** 18;
+export const CHUNK_CELLS = 2 ** 20;
 
 export const MAX_LINE = 2 ** 24;
 export const LINE_TOO_LONG = 'this line is longer than 16 MiB, which is the limit.';

@@ -3,8 +3,9 @@
 // read off the sorted rows, so they need no resampling and no second sort.
 
 import type { FloatArray } from '../engine/arrays.js';
+import type { Steps } from '../engine/engine.js';
 import type { Areas } from '../metrics/areas.js';
-import type { Ranked, Steps } from '../tallies/ranked.js';
+import type { Ranked } from '../tallies/ranked.js';
 import { effectiveRows, type Settings } from './settings.js';
 
 const BLOCK = 2048;

@@ -1,5 +1,6 @@
+import type { Steps } from '../engine/engine.js';
 import { LAST_OF_SCORE } from '../engine/engine.js';
-import type { Ranked, Steps } from '../tallies/ranked.js';
+import type { Ranked } from '../tallies/ranked.js';
 
 /** Takes the threshold table block by block, so that one sweep serves several of these. */
 export interface Sweeper {
@@ -18,7 +19,6 @@ export class Areas implements Sweeper {
   equalErrorRate = Number.NaN;
   private doubledArea = 0;
   private precisions = 0;
-  /** The greatest |tp·N - fp·P|. */
   private widestGap = 0;
   private readonly positives: number;
   private readonly negatives: number;
@@ -44,26 +44,10 @@ export class Areas implements Sweeper {
   }
 
   visit(steps: Steps): void {
-    const { count, tp, fp } = steps;
-    const { positives, negatives } = this;
-    let area = 0;
-    let precisions = 0;
-    let widest = this.widestGap;
-    let tpBefore = tp[0];
-    let fpBefore = fp[0];
-    for (let at = 1; at <= count; at++) {
-      const found = tp[at];
-      const alarms = fp[at];
-      area += (alarms - fpBefore) * (found + tpBefore);
-      precisions += ((found - tpBefore) * found) / (found + alarms);
-      const gap = Math.abs(found * negatives - alarms * positives);
-      if (gap > widest) widest = gap;
-      tpBefore = found;
-      fpBefore = alarms;
-    }
-    this.doubledArea += area;
+    const { doubledArea, precisions, widestGap } = steps.sum(this.positives, this.negatives);
+    this.doubledArea += doubledArea;
     this.precisions += precisions;
-    this.widestGap = widest;
+    this.widestGap = Math.max(this.widestGap, widestGap);
     if (Number.isNaN(this.equalErrorRate)) this.findEqualError(steps);
   }
 

@@ -1,4 +1,5 @@
-import type { Ranked, Steps } from '../tallies/ranked.js';
+import type { Steps } from '../engine/engine.js';
+import type { Ranked } from '../tallies/ranked.js';
 import { type Sweeper, sweep } from './areas.js';
 
 /** The counts when rows with `score >= threshold` are flagged: a row for each distinct score, highest first. */

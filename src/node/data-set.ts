@@ -1,7 +1,7 @@
 // The files of one evaluation: several alike, or one for each role.
 
 import { AciertoError } from '../errors.js';
-import { checkModels, type Model, modelArgument } from '../files/comparing.js';
+import { checkModels, type Model, modelArgument } from '../files/models.js';
 import { findColumns, listOf } from '../files/names.js';
 import { type OpenHints, openTable } from '../files/open.js';
 import type { Request } from '../files/options.js';

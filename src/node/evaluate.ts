@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { wholeNumber } from '../columns/options.js';
 import { BatchReader } from '../files/batches.js';
-import { compareColumns, type Model } from '../files/comparing.js';
+import type { Model } from '../files/models.js';
 import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
 import type { Plan } from '../files/plan.js';
 import { ticker } from '../files/progress.js';
@@ -58,6 +58,7 @@ export function compareFiles(
       }
     }
     const whole = await loadWhole(new BatchReader(plan), tables(), (rows) => tick(rows, bytes()));
+    const { compareColumns } = await import('../files/comparing.js');
     return { name, plan, comparison: compareColumns(plan, models, whole, name) };
   });
 }

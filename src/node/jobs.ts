@@ -6,6 +6,7 @@ import { Gathering } from '../files/reading.js';
 import type { Covered, Format, Span } from '../files/table.js';
 import type { TallyState } from '../tallies/tally.js';
 import type { DataSet, Files } from './data-set.js';
+import { LARGE_FILE } from './spare-worker.js';
 
 /** A file, or a span of one. Jobs depend on the files alone, so answers and refusals are the same for any number of threads. */
 export interface Job {
@@ -28,8 +29,15 @@ const WORTH_CUTTING = 2 ** 22;
 const FEW_FILES = 8;
 
 /** Roughly what one thread reads in the time that a worker takes to start twice over. */
-const WORTH_A_WORKER: Partial<Record<Format, number>> = { csv: 2 ** 26, npy: 2 ** 28, arrow: 2 ** 27 };
+const WORTH_A_WORKER: Partial<Record<Format, number>> = { csv: LARGE_FILE, npy: 2 ** 28, arrow: 2 ** 27 };
 const SLOW_FORMAT = 2 ** 23;
+const PARQUET_JOBS = 32;
+
+/** Spans of text are in bytes, and those of Parquet in row groups. */
+function share({ start, end }: Span, spans: readonly Span[], size: number): number {
+  const last = Math.min(size, spans[spans.length - 1].end);
+  return (size * (Math.min(end, last) - start)) / (last - spans[0].start);
+}
 
 export async function listJobs({ files, sizes }: DataSet): Promise<{ jobs: Job[]; isWorthThreads: boolean }> {
   const { table: first, sources } = await files.open(0);
@@ -44,17 +52,17 @@ export async function listJobs({ files, sizes }: DataSet): Promise<{ jobs: Job[]
         : undefined;
     jobs.push(
       ...(spans && spans.length > 1
-        ? spans.map((span) => ({ file, span, bytes: size / spans.length }))
+        ? spans.map((span) => ({ file, span, bytes: share(span, spans, size) }))
         : [{ file, bytes: size }]),
     );
   }
   const bytes = jobs.reduce((total, job) => total + job.bytes, 0);
-  const enough = /\.gz$/i.test(sources[0].name) ? SLOW_FORMAT : (WORTH_A_WORKER[first.format] ?? SLOW_FORMAT);
-  return {
-    jobs,
-    isWorthThreads:
-      jobs.length > 1 && (bytes >= enough || (first.format === 'parquet' && jobs.length >= FEW_FILES + sizes.length)),
-  };
+  // Only the wanted columns of Parquet are read, so its rows say more than its size.
+  const isLarge =
+    first.format === 'parquet'
+      ? jobs.length >= PARQUET_JOBS
+      : bytes >= (/\.gz$/i.test(sources[0].name) ? SLOW_FORMAT : (WORTH_A_WORKER[first.format] ?? SLOW_FORMAT));
+  return { jobs, isWorthThreads: jobs.length > 1 && isLarge };
 }
 
 export async function doApart(

@@ -24,7 +24,7 @@ export function onPath<T>(path: string, work: () => T): T {
 }
 
 /** Reads are synchronous, which is faster, and let the event loop turn after this many bytes. */
-const TURN = 2 ** 24;
+const TURN = 2 ** 28;
 
 export function openPath(path: string): Source {
   if (path === STANDARD_INPUT) return streamSource(process.stdin[Symbol.asyncIterator](), 'standard input');

@@ -1,6 +1,6 @@
 // Sharing a data set's jobs between this thread and workers, and joining their tallies in the order of the files.
 
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { AciertoError, printable } from '../errors.js';
 import { BatchReader } from '../files/batches.js';
 import { needsMatching } from '../files/matching.js';
@@ -12,6 +12,7 @@ import type { Covered } from '../files/table.js';
 import type { Tally } from '../tallies/tally.js';
 import { type DataSet, progressOf } from './data-set.js';
 import { doApart, type Job, listJobs, type Outcome } from './jobs.js';
+import { takeWorker } from './spare-worker.js';
 
 export interface Assignment {
   paths: readonly string[];
@@ -37,7 +38,8 @@ class Workers {
       this.wake();
     };
     while (this.workers.length < count) {
-      const worker = new Worker(new URL('./worker.cjs', import.meta.url), { workerData: assignment, execArgv: [] });
+      const worker = takeWorker();
+      worker.postMessage(assignment);
       worker.on('message', (outcome: Outcome) => {
         this.outcomes.set(outcome.index, outcome);
         this.wake();

@@ -1,6 +1,6 @@
 // A worker thread: takes jobs from the shared counter until none is left.
 
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { BatchReader } from '../files/batches.js';
 import { Files } from './data-set.js';
 import { doApart } from './jobs.js';
@@ -17,4 +17,4 @@ async function work({ paths, hints, plan, jobs, counter }: Assignment): Promise<
 }
 
 // A rejection ends the worker with an error, which fails the run.
-work(workerData);
+parentPort?.once('message', work);

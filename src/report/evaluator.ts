@@ -1,5 +1,5 @@
 import type { Columns } from '../columns/batch.js';
-import { checkOptions, type Options } from '../columns/options.js';
+import { checkOptions, isRecord, type Options } from '../columns/options.js';
 import { AciertoError } from '../errors.js';
 import { checkSameOptions, decodeState, encodeState, fixOptions } from '../tallies/state.js';
 import { Summary } from '../tallies/summary.js';
@@ -8,7 +8,7 @@ import { buildReport } from './build.js';
 import type { Report } from './types.js';
 
 export function checkEvaluationOptions(options: Options): Options {
-  if (options && 'weights' in options) {
+  if (isRecord(options) && 'weights' in options) {
     throw new AciertoError(
       'invalid-option',
       'Here weights are a column and not an option: pass { truth, predicted, weights }.',

@@ -1,7 +1,7 @@
 // The one-line functions on labels.
 
 import { isMultilabel } from '../columns/options.js';
-import { selectEngine } from '../engine/select.js';
+import { selectCounter } from '../engine/select-counter.js';
 import { AciertoError } from '../errors.js';
 import * as agreement from '../metrics/agreement.js';
 import { averagedOverRows, coverageOf } from '../metrics/averages.js';
@@ -20,7 +20,7 @@ function oneNumber(
 ): number | number[] {
   const batch = readBareColumns(truth, 'predicted', predicted, options);
   const rate = rateFor(options);
-  const engine = selectEngine(options.engine);
+  const engine = selectCounter(options.engine);
   if (!isMultilabel(options))
     return classMetric(name, rate, countClasses(engine, batch, options), options, options.zeroDivision);
 
@@ -44,7 +44,7 @@ function oneNumber(
 /** The share of rows that are right. For multilabel, in every label. */
 export function accuracy(truth: Input, predicted: Input, options: WeightedOptions = {}): number {
   const batch = readBareColumns(truth, 'predicted', predicted, options);
-  const engine = selectEngine(options.engine);
+  const engine = selectCounter(options.engine);
   const sets = isMultilabel(options) ? countLabelSetClasses(engine, batch, options, true) : undefined;
   const { classes, counts } = sets ?? countClasses(engine, batch, options);
   classes.positive(options.positive); // refuses one that is no class

@@ -62,7 +62,8 @@ export function frameOf(summary: Summary, isPaired = false): Frame {
 
 /** Kept rows are summed only now, when the thresholds are known. */
 export function sumsOf({ summary, threshold }: Frame, part: Part): Sums | undefined {
-  return part.rows ? new Sums().add(summary, part.rows, threshold) : part.sums;
+  const pieces = part.pieces ?? (part.rows && [part.rows]);
+  return pieces ? pieces.reduce((sums, rows) => sums.add(summary, rows, threshold), new Sums()) : part.sums;
 }
 
 /** Whether the scores, over all rows, are probabilities or declared logits. */

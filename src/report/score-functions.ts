@@ -9,6 +9,7 @@ import { areasOf } from '../metrics/areas.js';
 import { coverageOf } from '../metrics/averages.js';
 import * as calibration from '../metrics/calibration.js';
 import { type AreaName, averagedArea, type Evidence } from '../metrics/catalogue.js';
+import { plainLosses } from '../tallies/probabilities.js';
 import { liesInUnitRange } from '../tallies/read-rows.js';
 import { Summary } from '../tallies/summary.js';
 import { Sums } from '../tallies/sums.js';
@@ -81,9 +82,6 @@ export function averagePrecision<const O extends WeightedOptions>(truth: Input, 
   return area('averagePrecision', truth, scores, options) as Result<O>;
 }
 
-/** A product of likelihoods rounds by 1e-16 a row, so a smaller mean loss than this is summed row by row. */
-const SMALL_LOSS = 1e-4;
-
 function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, options: WeightedOptions): number {
   const summary = summarise(truth, scores, options, { binned: false });
   const { form, engine, scoreFacts, whole } = summary;
@@ -102,11 +100,8 @@ function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, optio
       `${why} ${name} needs probabilities; if these are logits, set \`logits\`.`,
     );
   }
-  if (!sums) {
-    const { logLoss, squaredError } = engine.sumLosses(rows.scores as FloatArray, rows.truth as Uint8Array);
-    if (name === 'brierScore') return squaredError / rows.length;
-    if (logLoss >= SMALL_LOSS * rows.length) return logLoss / rows.length;
-  }
+  const plain = sums ? undefined : plainLosses(engine, rows);
+  if (plain) return (name === 'logLoss' ? plain.logLoss : plain.squaredError) / rows.length;
   const { probabilities } = (sums ?? new Sums().add(summary, rows)).vectors;
   return (name === 'logLoss' ? calibration.logLoss : calibration.brierScore)(probabilities as Float64Array);
 }

@@ -54,6 +54,25 @@ export function total(values: ArrayLike<number>): number {
 /** New ids for an axis: by old id, or one for all. An axis that is not named keeps its ids. */
 export type Renumbering = Partial<Record<'a' | 'b' | 'c', ArrayLike<number> | number>>;
 
+function renumber(from: Int32Array, ids: Renumbering['a'], to: Int32Array): Int32Array {
+  if (ids === undefined) to.set(from);
+  else if (typeof ids === 'number') to.fill(ids);
+  else for (let at = 0; at < from.length; at++) to[at] = ids[from[at]];
+  return to;
+}
+
+/** Each cell once and in order, under new ids. Where that is how they lay, the sums are shared and not copied. */
+export function renumbered(cells: Cells, renumbering: Renumbering): Cells {
+  const { length } = cells.a;
+  const ids = new Int32Array(3 * length);
+  const [a, b, c] = AXES.map((axis, index) =>
+    renumber(cells[axis], renumbering[axis], ids.subarray(index * length, (index + 1) * length)),
+  );
+  return coalesced({ ...cells, a, b, c });
+}
+
+const AXES = ['a', 'b', 'c'] as const;
+
 /**
  * A sparse table that only appends, so that a failed batch is undone by forgetting its cells.
  * Cells that were added more than once are summed when the table has doubled, and when it is read.
@@ -64,7 +83,7 @@ export class CellTable implements CellSink {
   private distinct = 0;
 
   add(a: number, b: number, c: number, rows: number, weight: number, square: number): void {
-    if (this.length === this.cells.a.length) this.reserve(this.length);
+    if (this.length === this.cells.a.length) this.reserve(16);
     const { cells } = this;
     const at = this.length++;
     cells.a[at] = a;
@@ -79,12 +98,8 @@ export class CellTable implements CellSink {
     const count = cells.a.length;
     this.reserve(count);
     for (const name of ['rows', 'weight', 'square'] as const) this.cells[name].set(cells[name], this.length);
-    for (const axis of ['a', 'b', 'c'] as const) {
-      const [from, to, ids] = [cells[axis], this.cells[axis], renumbering[axis]];
-      if (ids === undefined) to.set(from, this.length);
-      else if (typeof ids === 'number') to.fill(ids, this.length, this.length + count);
-      else for (let at = 0; at < count; at++) to[this.length + at] = ids[from[at]];
-    }
+    for (const axis of AXES)
+      renumber(cells[axis], renumbering[axis], this.cells[axis].subarray(this.length, this.length + count));
     this.length += count;
     return this;
   }
@@ -108,32 +123,45 @@ export class CellTable implements CellSink {
   private reserve(more: number): void {
     if (this.length + more <= this.cells.a.length) return;
     const old = this.unsorted();
-    this.cells = makeCells(Math.max(this.length + more, 2 * this.length));
+    // Room that is never written costs nothing, and each move costs a copy.
+    this.cells = makeCells(Math.max(this.length + more, 8 * Math.min(this.length, 2 ** 20), 2 * this.length));
     this.length = 0;
     this.absorb(old);
   }
 
   private coalesce(): void {
-    const old = this.unsorted();
-    const order = [old.b, old.a, old.c].reduce(sortedBy, undefined as Uint32Array | undefined);
-    const cells = makeCells(this.length);
-    let last = -1;
-    for (let at = 0; at < this.length; at++) {
-      const from = order ? order[at] : at;
-      if (last < 0 || old.b[from] !== cells.b[last] || old.a[from] !== cells.a[last] || old.c[from] !== cells.c[last]) {
-        last++;
-        cells.a[last] = old.a[from];
-        cells.b[last] = old.b[from];
-        cells.c[last] = old.c[from];
-      }
-      cells.rows[last] += old.rows[from];
-      cells.weight[last] += old.weight[from];
-      cells.square[last] += old.square[from];
-    }
-    this.cells = cells;
-    this.length = last + 1;
-    this.distinct = last + 1;
+    const before = this.unsorted();
+    const after = coalesced(before);
+    if (after !== before) this.cells = after;
+    this.length = after.a.length;
+    this.distinct = after.a.length;
   }
+}
+
+function isStrictlyOrdered({ a, b, c }: Cells): boolean {
+  for (let at = 1; at < a.length; at++)
+    if ((c[at] - c[at - 1] || a[at] - a[at - 1] || b[at] - b[at - 1]) <= 0) return false;
+  return true;
+}
+
+function coalesced(old: Cells): Cells {
+  if (isStrictlyOrdered(old)) return old;
+  const order = [old.b, old.a, old.c].reduce(sortedBy, undefined as Uint32Array | undefined);
+  const cells = makeCells(old.a.length);
+  let last = -1;
+  for (let at = 0; at < old.a.length; at++) {
+    const from = order ? order[at] : at;
+    if (last < 0 || old.b[from] !== cells.b[last] || old.a[from] !== cells.a[last] || old.c[from] !== cells.c[last]) {
+      last++;
+      cells.a[last] = old.a[from];
+      cells.b[last] = old.b[from];
+      cells.c[last] = old.c[from];
+    }
+    cells.rows[last] += old.rows[from];
+    cells.weight[last] += old.weight[from];
+    cells.square[last] += old.square[from];
+  }
+  return sliceCells(cells, 0, last + 1);
 }
 
 /** Stable radix passes that reorder `order` by `keys`. No order stands for the original one. */

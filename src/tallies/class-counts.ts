@@ -2,7 +2,7 @@ import type { Batch } from '../columns/batch.js';
 import { IGNORED, LabelDictionary } from '../columns/dictionary.js';
 import type { Options } from '../columns/options.js';
 import { isNumericArray } from '../engine/arrays.js';
-import { type CellSink, ELSEWHERE, type Engine } from '../engine/engine.js';
+import { type CellSink, type Counter, ELSEWHERE } from '../engine/engine.js';
 import { AciertoError } from '../errors.js';
 import type { Cells } from './cells.js';
 import { type Classes, findClasses, IN_PREDICTED, IN_TRUTH } from './classes.js';
@@ -128,7 +128,7 @@ function marginsOf(
 
 /** Counts a batch of labels into margins alone. */
 export function countClasses(
-  engine: Engine,
+  engine: Counter,
   batch: Batch,
   options: Options,
 ): { classes: Classes; counts: ClassCounts } {

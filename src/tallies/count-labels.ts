@@ -4,12 +4,12 @@ import { IGNORED, type LabelDictionary, MISSING } from '../columns/dictionary.js
 import type { GroupDictionary } from '../columns/groups.js';
 import type { Options } from '../columns/options.js';
 import { ABSENT, KEPT, rowsWithFate, SKIPPED, screenRows, takeBatch, takeColumn } from '../columns/screen.js';
-import type { Axis, CellSink, Engine } from '../engine/engine.js';
+import type { Axis, CellSink, Counter, Engine } from '../engine/engine.js';
 import { AciertoError } from '../errors.js';
 
 /** What gives a batch's values their meaning. */
-export interface Reader {
-  engine: Engine;
+export interface Reader<E extends Counter = Engine> {
+  engine: E;
   options: Options;
   labels: LabelDictionary;
   groups?: GroupDictionary;
@@ -45,11 +45,11 @@ class Gate implements CellSink {
   }
 }
 
-const groupAxes = ({ engine, groups }: Reader, batch: Batch): Axis[] =>
+const groupAxes = ({ engine, groups }: Reader<Counter>, batch: Batch): Axis[] =>
   groups && batch.groups.length ? [groups.axis(engine, batch.groups)] : [];
 
 /** Counts a batch in one pass. False, with nothing counted, if some row needs a closer look. Without predictions, truth stands in. */
-export function tryCounting(reader: Reader, batch: Batch, sink: LabelSink): boolean {
+export function tryCounting(reader: Reader<Counter>, batch: Batch, sink: LabelSink): boolean {
   const { engine, labels, options } = reader;
   const truth = axisOf(batch.truth, labels.idOfTruth);
   const predicted = batch.predicted ? axisOf(batch.predicted, labels.idOf) : axisOf(batch.truth, labels.idOfTruth);
@@ -70,7 +70,7 @@ export function tryCounting(reader: Reader, batch: Batch, sink: LabelSink): bool
 }
 
 /** Counts a batch, or refuses it by its first bad row. */
-export function countLabels(reader: Reader, batch: Batch, sink: LabelSink): void {
+export function countLabels(reader: Reader<Counter>, batch: Batch, sink: LabelSink): void {
   if (tryCounting(reader, batch, sink)) return;
   countClean(
     reader,
@@ -80,13 +80,18 @@ export function countLabels(reader: Reader, batch: Batch, sink: LabelSink): void
 }
 
 /** Counts a batch that has been screened. */
-export function countClean(reader: Reader, batch: Batch, sink: LabelSink): void {
+export function countClean(reader: Reader<Counter>, batch: Batch, sink: LabelSink): void {
   if (batch.rows === 0 || tryCounting(reader, batch, sink)) return;
   throw new AciertoError('invalid-weight', 'The weights sum to more than a float64 holds. Scale them down.');
 }
 
 /** The kept rows of a batch. The skipped ones are counted by group. */
-export function leaveOut(reader: Reader, batch: Batch, fates: Uint8Array, sink: Pick<LabelSink, 'skip'>): Batch {
+export function leaveOut(
+  reader: Reader<Counter>,
+  batch: Batch,
+  fates: Uint8Array,
+  sink: Pick<LabelSink, 'skip'>,
+): Batch {
   if (!fates.includes(SKIPPED) && !fates.includes(ABSENT)) return batch;
   const skipped = rowsWithFate(fates, SKIPPED);
   const axes = groupAxes(reader, { ...batch, groups: batch.groups.map((column) => takeColumn(column, skipped)) });

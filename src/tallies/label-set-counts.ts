@@ -6,7 +6,7 @@ import { type LabelSets, readLabelSets } from '../columns/label-sets.js';
 import type { Options } from '../columns/options.js';
 import { KEPT, rowsWithFate, SKIPPED } from '../columns/screen.js';
 import { take } from '../columns/take.js';
-import type { Engine } from '../engine/engine.js';
+import type { Counter } from '../engine/engine.js';
 import { type Cells, CellTable, total } from './cells.js';
 import { type ClassCounts, noRows } from './class-counts.js';
 import { type Classes, findClasses } from './classes.js';
@@ -14,7 +14,7 @@ import { addIndicatorSums, countLabelSets, labelsMet, multilabelCounts } from '.
 
 /** `byRow` is filled only if asked for, or where it comes at no cost. */
 export function countLabelSetClasses(
-  engine: Engine,
+  engine: Counter,
   batch: Batch,
   options: Options,
   needsRows: boolean,
@@ -47,7 +47,7 @@ export function countLabelSetClasses(
 
 /** One pass that checks and counts two matrices of indicators. False if they are not just that. */
 function sumColumns(
-  engine: Engine,
+  engine: Counter,
   batch: Batch,
   labels: LabelDictionary,
   options: Options,

@@ -26,21 +26,34 @@ export function addMoments(
   weights: FloatArray | undefined,
   all: boolean,
 ): void {
-  let sum = 0;
-  if (weights) for (let at = 0; at < count; at++) sum += weights[at] * values[at];
-  else for (let at = 0; at < count; at++) sum += values[at];
-  sums[place] += sum;
-  if (!all) return;
+  if (!all || !weights) {
+    let sum = 0;
+    let square = 0;
+    for (let at = 0; at < count; at++) {
+      const weighted = weights ? weights[at] * values[at] : values[at];
+      sum += weighted;
+      square += weighted * weighted;
+    }
+    sums[place] += sum;
+    if (!all) return;
+    sums[place + 1] += square;
+    sums[place + 2] += sum;
+    sums[place + 3] += square;
+    return;
+  }
+  let wx = 0;
   let wxx = 0;
   let wwx = 0;
   let wwxx = 0;
   for (let at = 0; at < count; at++) {
-    const weight = weights ? weights[at] : 1;
+    const weight = weights[at];
     const weighted = weight * values[at];
+    wx += weighted;
     wxx += weighted * values[at];
     wwx += weighted * weight;
     wwxx += weighted * weighted;
   }
+  sums[place] += wx;
   sums[place + 1] += wxx;
   sums[place + 2] += wwx;
   sums[place + 3] += wwxx;

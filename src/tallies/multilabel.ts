@@ -1,7 +1,7 @@
 import { axisOfIds } from '../columns/axis.js';
 import type { LabelSets } from '../columns/label-sets.js';
 import type { FloatArray } from '../engine/arrays.js';
-import type { Engine, IndicatorSums, RowOutcomes } from '../engine/engine.js';
+import type { Counter, IndicatorSums, RowOutcomes } from '../engine/engine.js';
 import type { Cells, CellTable } from './cells.js';
 import { type ClassCounts, emptyOutcomes, withNegatives } from './class-counts.js';
 import { IN_PREDICTED, IN_TRUTH } from './classes.js';
@@ -14,7 +14,7 @@ const TP = 3;
 
 /** Adds cells of (label, outcome) to `byLabel`, and cells of a row's own (tp, fp, fn) to `byRow`. */
 export function countLabelSets(
-  engine: Engine,
+  engine: Counter,
   truth: LabelSets,
   predicted: LabelSets,
   rows: number,

@@ -19,9 +19,8 @@ export const SQUARED_ERROR = 9;
 /** For each calibration bin: Σw, Σw·confidence, and Σw of the rows that came true. */
 export const FIRST_BIN = 13;
 
-export const binCount = (options: Options): number => options.bins ?? 10;
 export const emptyProbabilitySums = (options: Options): Float64Array =>
-  new Float64Array(FIRST_BIN + 3 * binCount(options));
+  new Float64Array(FIRST_BIN + 3 * (options.bins ?? 10));
 
 /** Lends each block of rows' losses. `rows.truth` is bytes for one score column and column numbers for several. */
 export function eachLosses(engine: Engine, rows: Rows, logits: boolean, use: (block: RowLosses) => void): number {
@@ -32,6 +31,15 @@ export function eachLosses(engine: Engine, rows: Rows, logits: boolean, use: (bl
   return 0;
 }
 
+/** A product of likelihoods rounds by 1e-16 a row, so a smaller mean loss than this is summed row by row. */
+const SMALL_LOSS = 1e-4;
+
+/** The summed losses of unweighted binary probabilities, with no logarithm a row. Undefined where that would lose digits. */
+export function plainLosses(engine: Engine, rows: Rows): ReturnType<Engine['sumLosses']> | undefined {
+  const losses = engine.sumLosses(rows.scores as FloatArray, rows.truth as Uint8Array);
+  return losses.logLoss >= SMALL_LOSS * rows.length ? losses : undefined;
+}
+
 export function addProbabilities(
   engine: Engine,
   sums: Float64Array,
@@ -39,64 +47,69 @@ export function addProbabilities(
   logits: boolean,
   options: Options,
 ): void {
-  const isMatrix = (rows.scores as FloatArray).length > rows.length;
-  const bins = binCount(options);
+  const scores = rows.scores as FloatArray;
+  const isMatrix = scores.length > rows.length;
+  const bins = sums.subarray(FIRST_BIN);
   // A state in fixed memory may be asked for intervals later, when its rows are gone.
   const withMoments = Boolean(options.intervals || options.binned);
-  const part = new Float64Array(sums.length);
+  addWeights(sums, rows);
+  if (!isMatrix && !logits) {
+    engine.calibrate(scores, rows.truth as Uint8Array, rows.weights, bins);
+    const plain = rows.weights || withMoments ? undefined : plainLosses(engine, rows);
+    if (plain) {
+      sums[LOG_LOSS] += plain.logLoss;
+      sums[SQUARED_ERROR] += plain.squaredError;
+      return;
+    }
+  }
   const furthest = eachLosses(engine, rows, logits, (block) => {
     const { start, count } = block;
     const weights = rows.weights?.subarray(start, start + count);
-    addMoments(part, LOG_LOSS, block.logLosses, count, weights, withMoments);
-    addMoments(part, SQUARED_ERROR, block.squaredErrors, count, weights, withMoments);
-    addWeights(part, count, weights);
-    if (isMatrix) addTopK(part, block, options.topK ?? 1, weights);
+    addMoments(sums, LOG_LOSS, block.logLosses, count, weights, withMoments);
+    addMoments(sums, SQUARED_ERROR, block.squaredErrors, count, weights, withMoments);
+    if (!isMatrix && !logits) return;
     const cameTrue = isMatrix
-      ? Uint8Array.from(block.ranks, (rank) => +(rank === 0))
-      : (rows.truth as Uint8Array).subarray(start);
-    addToCalibration(part, bins, block, cameTrue, weights);
-    // Summing each block apart keeps rounding small.
-    for (let at = 0; at < part.length; at++) sums[at] += part[at];
-    part.fill(0);
+      ? addTopK(sums, block, options.topK ?? 1, weights)
+      : (rows.truth as Uint8Array).subarray(start, start + count);
+    engine.calibrate(block.confidences.subarray(0, count), cameTrue, weights, bins);
   });
   if (!(furthest <= ROW_SUM_SLACK)) sums[MISFITS]++;
 }
 
-function addWeights(sums: Float64Array, count: number, weights: FloatArray | undefined): void {
-  let sum = weights ? 0 : count;
-  let square = sum;
-  for (let at = 0; weights && at < count; at++) {
-    sum += weights[at];
-    square += weights[at] * weights[at];
+/** Summing each block apart keeps rounding small. */
+const BLOCK = 4096;
+
+function addWeights(sums: Float64Array, { length, weights }: Rows): void {
+  for (let start = 0; start < length; start += BLOCK) {
+    const end = Math.min(length, start + BLOCK);
+    let sum = weights ? 0 : end - start;
+    let square = sum;
+    for (let row = start; weights && row < end; row++) {
+      sum += weights[row];
+      square += weights[row] * weights[row];
+    }
+    sums[WEIGHT] += sum;
+    sums[SQUARE] += square;
   }
-  sums[WEIGHT] += sum;
-  sums[SQUARE] += square;
 }
 
-function addTopK(sums: Float64Array, { count, ranks }: RowLosses, k: number, weights: FloatArray | undefined): void {
+/** Returns whether each row's top label is right. */
+function addTopK(
+  sums: Float64Array,
+  { count, ranks }: RowLosses,
+  k: number,
+  weights: FloatArray | undefined,
+): Uint8Array {
+  const isRight = new Uint8Array(count);
+  let sum = 0;
+  let square = 0;
   for (let at = 0; at < count; at++) {
     const weight = +(ranks[at] < k) * (weights ? weights[at] : 1);
-    sums[IN_TOP_K] += weight;
-    sums[IN_TOP_K + 1] += weight * weight;
+    sum += weight;
+    square += weight * weight;
+    isRight[at] = +(ranks[at] === 0);
   }
-}
-
-/** Bins are equal in width and closed on the right; the first also holds 0. */
-function addToCalibration(
-  sums: Float64Array,
-  bins: number,
-  { count, confidences }: RowLosses,
-  cameTrue: Uint8Array,
-  weights: FloatArray | undefined,
-): void {
-  for (let at = 0; at < count; at++) {
-    const confidence = confidences[at];
-    let bin = (confidence * bins) | 0;
-    if (confidence * bins - bin < 1e-9 && bin > 0 && confidence <= bin / bins) bin--;
-    const weight = weights ? weights[at] : 1;
-    const place = FIRST_BIN + 3 * bin;
-    sums[place] += weight;
-    sums[place + 1] += weight * confidence;
-    sums[place + 2] += weight * cameTrue[at];
-  }
+  sums[IN_TOP_K] += sum;
+  sums[IN_TOP_K + 1] += square;
+  return isRight;
 }

@@ -1,24 +1,19 @@
 import { take } from '../columns/take.js';
 import type { FloatArray } from '../engine/arrays.js';
-import type { Engine, ScoredRows, SortedRows } from '../engine/engine.js';
+import {
+  STEP_BLOCK as BLOCK,
+  type Engine,
+  type ScoredRows,
+  type SortedRows,
+  type Stepper,
+  type Steps,
+} from '../engine/engine.js';
+import { JsStepper } from '../engine/js/steps.js';
 import type { Outcomes } from './class-counts.js';
 import { cutoff } from './score-columns.js';
 
-const BLOCK = 2048;
-
-/**
- * A block of the threshold table, lent for one call. Entries 1 to `count` are distinct scores, highest first, and
- * entry 0 is whatever came before them: at first, nothing flagged.
- */
-export interface Steps {
-  count: number;
-  tp: Float64Array;
-  fp: Float64Array;
-  /** How many sorted rows are flagged. The score is that of the last one. */
-  flagged: Int32Array;
-}
-
-let spareSteps: Steps | undefined;
+/** Ten thousand small groups would spend more on allocating one than on filling it. */
+let spareStepper: Stepper | undefined;
 
 /** Rows in order of score, highest first. Every ranking metric is a sweep over its steps. */
 export class Ranked {
@@ -31,6 +26,7 @@ export class Ranked {
   readonly negatives: number;
   /** tp and fp before each block of rows, and after the last. */
   private checkpoints: Float64Array | undefined;
+  readonly stepper: Stepper | undefined;
   private squaredWeights: Float64Array | undefined;
 
   /** `squares` is given where a row stands for several, whose Σw² is not its weight squared. */
@@ -39,7 +35,7 @@ export class Ranked {
     readonly weights?: FloatArray,
     readonly squares?: Float64Array,
   ) {
-    ({ scores: this.scores, marks: this.marks, rows: this.rows } = sorted);
+    ({ scores: this.scores, marks: this.marks, rows: this.rows, stepper: this.stepper } = sorted);
     const { length } = this.marks;
     [this.positives, this.negatives] = weights
       ? this.findCheckpoints().subarray(-2)
@@ -56,14 +52,9 @@ export class Ranked {
   }
 
   eachSteps(visit: (steps: Steps) => void): void {
-    // Ten thousand small groups would spend more on allocating these than on filling them.
-    const steps = spareSteps ?? {
-      count: 0,
-      tp: new Float64Array(BLOCK + 2),
-      fp: new Float64Array(BLOCK + 2),
-      flagged: new Int32Array(BLOCK + 2),
-    };
-    spareSteps = undefined;
+    const steps = this.stepper ?? spareStepper ?? new JsStepper();
+    if (!this.stepper) spareStepper = undefined;
+    const checkpoints = this.checkpoints ?? this.emptyCheckpoints();
     steps.count = 0;
     steps.tp[0] = steps.fp[0] = steps.flagged[0] = 0;
     const { marks, weights } = this;
@@ -73,11 +64,17 @@ export class Ranked {
       steps.tp[0] = steps.tp[steps.count];
       steps.fp[0] = steps.fp[steps.count];
       steps.flagged[0] = steps.flagged[steps.count];
-      if (weights) weighSteps(marks, weights, start, end, this.findCheckpoints(), steps);
-      else tp = countSteps(marks, start, end, tp, steps);
+      if (weights) {
+        weighSteps(marks, weights, start, end, checkpoints, steps);
+      } else {
+        tp = steps.list(marks, start, end, tp);
+        checkpoints[(2 * start) / BLOCK + 2] = tp;
+        checkpoints[(2 * start) / BLOCK + 3] = end - tp;
+      }
       if (steps.count > 0) visit(steps);
     }
-    spareSteps = steps;
+    this.checkpoints = checkpoints;
+    if (!this.stepper) spareStepper = steps;
   }
 
   /** How many rows have `score >= threshold`. */
@@ -121,10 +118,14 @@ export class Ranked {
     return squares;
   }
 
+  private emptyCheckpoints(): Float64Array {
+    return new Float64Array(2 * Math.ceil(this.marks.length / BLOCK) + 2);
+  }
+
   private findCheckpoints(): Float64Array {
     if (this.checkpoints) return this.checkpoints;
     const { marks, weights } = this;
-    const checkpoints = new Float64Array(2 * Math.ceil(marks.length / BLOCK) + 2);
+    const checkpoints = this.emptyCheckpoints();
     for (let start = 0, at = 0; start < marks.length; start += BLOCK, at += 2) {
       const [positives, negatives] = sumClasses(marks, weights, start, Math.min(marks.length, start + BLOCK));
       checkpoints[at + 2] = checkpoints[at] + positives;
@@ -151,22 +152,6 @@ function sumClasses(marks: Uint8Array, weights: FloatArray | undefined, start: n
     negatives += weights[at] - positive;
   }
   return [positives, negatives];
-}
-
-function countSteps(marks: Uint8Array, start: number, end: number, before: number, steps: Steps): number {
-  const { tp, fp, flagged } = steps;
-  let positives = before | 0;
-  let next = 1;
-  for (let at = start; at < end; at++) {
-    const mark = marks[at];
-    positives = (positives + (mark & 1)) | 0;
-    tp[next] = positives;
-    fp[next] = (at + 1 - positives) | 0;
-    flagged[next] = at + 1;
-    next = (next + (mark >> 1)) | 0;
-  }
-  steps.count = next - 1;
-  return positives;
 }
 
 /** Sums run within a block and are added to its checkpoint, which keeps rounding small and `outcomesAt` in exact agreement. */

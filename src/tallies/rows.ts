@@ -2,6 +2,7 @@ import { concatenate } from '../columns/inputs.js';
 import type { LabelSets } from '../columns/label-sets.js';
 import { take } from '../columns/take.js';
 import { arrayLike, F32, type FloatArray, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
+import type { Readable } from '../engine/engine.js';
 import { AciertoError, showCount } from '../errors.js';
 
 /** Checked rows, ready for the kernels. Each column is row-major. */
@@ -56,6 +57,23 @@ function joinRows(parts: readonly Rows[], length: number): Rows {
       columns.map((column) => (mixed && typeOf(column) === F32 ? new Float64Array(column as Float32Array) : column)),
     );
   });
+}
+
+/** Arrays of one type that read as one, without the copy that joining them takes. Reading is fastest in order. */
+export function stitched<T extends NumericArray>(pieces: readonly T[]): Readable<T> {
+  let [piece, first] = [0, 0];
+  return {
+    length: pieces.reduce((length, { length: more }) => length + more, 0),
+    BYTES_PER_ELEMENT: pieces[0].BYTES_PER_ELEMENT,
+    subarray(start, end) {
+      if (start < first) [piece, first] = [0, 0];
+      while (first + pieces[piece].length <= start) first += pieces[piece++].length;
+      const parts: T[] = [];
+      for (let index = piece, at = first; at < end; at += pieces[index++].length)
+        parts.push(pieces[index].subarray(Math.max(0, start - at), end - at) as T);
+      return concatenate(parts);
+    },
+  };
 }
 
 /** Calls `visit` with each group that has rows. */

@@ -5,14 +5,14 @@ import { isGoal, type Options } from '../columns/options.js';
 import type { FloatArray } from '../engine/arrays.js';
 import type { Engine } from '../engine/engine.js';
 import { poolBins, rankedBins } from './bins.js';
-import { type Cells, CellTable, eachRun, total } from './cells.js';
+import { type Cells, CellTable, eachRun, renumbered, total } from './cells.js';
 import { noRows } from './class-counts.js';
 import { type Classes, findClasses, IN_PREDICTED, IN_TRUTH } from './classes.js';
 import { type Form, usesThreshold } from './form.js';
 import { labelsMet } from './multilabel.js';
 import { type Ranked, withRanked } from './ranked.js';
 import type { ScoreFacts } from './read-rows.js';
-import { eachGroup, type Rows } from './rows.js';
+import { eachGroup, type Rows, stitched } from './rows.js';
 import { eachColumn } from './score-columns.js';
 import { scoredColumn } from './score-rows.js';
 import { type Context, Sums, splitThreshold } from './sums.js';
@@ -25,12 +25,16 @@ export interface Part {
   samples: number;
   skipped: number;
   rows?: Rows;
+  /** The same rows as they came, if they are plain binary scores. Reading these saves joining them into `rows`. */
+  pieces?: readonly Rows[];
   sums?: Sums;
 }
 
 export interface GroupPart extends Part {
   values: GroupValue[];
 }
+
+const COSTLY_TO_JOIN = 2 ** 20;
 
 export class Summary implements Context {
   readonly engine: Engine;
@@ -54,8 +58,23 @@ export class Summary implements Context {
       form.kind === 'multilabel',
     ));
     const whole = this.indexedCells(0);
-    const rows = tally.keepsRows ? tally.store.all() : undefined;
-    this.whole = { cells: whole, samples: total(whole.rows), skipped: total(skipped.unsorted().rows), rows, sums };
+    const { store, keepsRows } = tally;
+    const arePlain =
+      form.kind === 'binary' &&
+      !form.weighted &&
+      store.parts.length > 1 &&
+      store.length >= COSTLY_TO_JOIN &&
+      new Set(store.parts.map(({ scores }) => scores?.BYTES_PER_ELEMENT)).size === 1;
+    this.whole = {
+      cells: whole,
+      samples: total(whole.rows),
+      skipped: total(skipped.unsorted().rows),
+      sums,
+      pieces: arePlain && form.groups.length === 0 ? store.parts : undefined,
+      get rows() {
+        return keepsRows ? store.all() : undefined;
+      },
+    };
   }
 
   get usesThreshold(): boolean {
@@ -99,7 +118,16 @@ export class Summary implements Context {
   }
 
   /** Ranks each score column of a part in turn. `keepRows` asks for each sorted row's place in `part.rows`. */
-  eachRanking({ rows, sums }: Part, keepRows: boolean, visit: (column: number, ranked: Ranked) => void): void {
+  eachRanking(part: Part, keepRows: boolean, visit: (column: number, ranked: Ranked) => void): void {
+    if (part.pieces) {
+      const scores = stitched(part.pieces.map(({ scores }) => scores as FloatArray));
+      const truth = stitched(part.pieces.map(({ truth }) => truth as Uint8Array));
+      withRanked(this.engine, { scores, truth, extent: this.scoreFacts }, undefined, keepRows, (ranked) =>
+        visit(0, ranked),
+      );
+      return;
+    }
+    const { rows, sums } = part;
     if (rows) {
       const softmax = this.form.kind === 'matrix' && !!this.options.logits;
       eachColumn(rows, softmax, (column, scores, truth) => {
@@ -156,7 +184,7 @@ export class Summary implements Context {
   /** `group` puts all cells into one. */
   private indexedCells(group: number | undefined): Cells {
     const indexes = this.form.kind === 'multilabel' ? undefined : this.indexOfId;
-    return new CellTable().absorb(this.tally.cells.unsorted(), { a: indexes, b: indexes, c: group }).sorted();
+    return renumbered(this.tally.cells.unsorted(), { a: indexes, b: indexes, c: group });
   }
 }
 

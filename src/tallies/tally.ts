@@ -123,6 +123,9 @@ export class Tally implements Reader {
   private atomically(change: (sink: LabelSink) => void): void {
     const { cells, skipped, form, groups } = this;
     const [undoLabels, undoGroups] = [this.labels.checkpoint(), groups.checkpoint()];
+    // Tidying before a change and not after it spares a lone batch, which the report will sort anyway.
+    cells.tidy();
+    skipped.tidy();
     const sink = new TableSink(cells, skipped);
     try {
       change(sink);
@@ -133,8 +136,6 @@ export class Tally implements Reader {
       [this.form, this.groups] = [form, groups];
       throw error;
     }
-    cells.tidy();
-    skipped.tidy();
   }
 
   private adopt(form: Form): Form {

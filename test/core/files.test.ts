@@ -177,13 +177,18 @@ describe('what could mislead is refused by its cause', () => {
 });
 
 describe('a long read', () => {
-  const long = new Blob(['truth,predicted\n', '1,0\n'.repeat(1_000_000)]);
+  const long = new Blob(['truth,predicted\n', '1,0\n'.repeat(2_000_000)]);
 
   test('tells its progress', async () => {
     const seen = [];
     await evaluateFile(long, { onProgress: (progress) => seen.push(progress) });
     expect(seen.length).toBeGreaterThan(2);
-    expect(seen.at(-1)).toEqual({ bytes: long.size, totalBytes: long.size, rows: 1_000_000 });
+    expect(seen.at(-1)).toEqual({ bytes: long.size, totalBytes: long.size, rows: 2_000_000 });
+  });
+
+  test('loses no row where lone CRs meet repeated headers', async () => {
+    const part = `truth,predicted\r${'1,0\r'.repeat(50_000)}`;
+    expect((await read(part.repeat(4))).samples).toBe(200_000);
   });
 
   test('stops at a signal, also while it waits for bytes', async () => {

@@ -113,7 +113,7 @@ describe('separate files', () => {
     expect(await samples('kind\n1\n0\n')).toBe(2);
     expect(await samples('kind\na\nb\n', ':kind')).toBe(2);
     expect(await samples('big cat\nbig dog\nbig cat\n')).toBe(3);
-    expect(await samples(`rare\n${'a\n'.repeat(400_000)}rare\n`)).toBe(400_002);
+    expect(await samples(`rare\n${'a\n'.repeat(1_200_000)}rare\n`)).toBe(1_200_002);
     await expect(samples('kind\na\nb\n')).rejects.toThrow(/may be a header or a label/);
   });
 

@@ -1,8 +1,8 @@
 // Workers run the built package, so these tests do too.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evaluateFiles } from '../../dist/node.js';
 import { command, file, json, refusal, scratch } from '../support/command.js';
@@ -46,10 +46,10 @@ test('the first fault is the one named', () => {
 
 test('a failed worker fails the run, and a small file needs none', () => {
   const alone = join(scratch, 'cli.cjs');
-  copyFileSync(command, alone);
+  cpSync(dirname(command), scratch, { recursive: true });
   file(
     'worker.cjs',
-    "Atomics.add(require('node:worker_threads').workerData.counter, 0, 1); throw new Error('broken');",
+    "require('node:worker_threads').parentPort.once('message', ({ counter }) => { Atomics.add(counter, 0, 1); throw new Error('broken'); });",
   );
   const run = (...paths) => spawnSync(process.execPath, [alone, ...paths, '--threads', '2'], { encoding: 'utf8' });
   expect(run(...Array(40).fill(scored))).toMatchObject({

@@ -1,6 +1,6 @@
 import type { Engine } from '../engine.js';
 import { encode, rowOutcomes, sumIndicators, tabulate } from './counting.js';
-import { argmax, binaryLosses, extent, matrixLosses, rocAuc, sort, sumLosses } from './scores.js';
+import { argmax, binaryLosses, calibrate, extent, matrixLosses, rocAuc, sort, sumLosses } from './scores.js';
 
 /** Plain typed-array loops: the baseline for benchmarks, the reference in tests, and what runs under a strict CSP. */
 export const jsEngine: Engine = {
@@ -10,6 +10,7 @@ export const jsEngine: Engine = {
   sort,
   rocAuc,
   sumLosses,
+  calibrate,
   binaryLosses,
   matrixLosses,
   argmax,

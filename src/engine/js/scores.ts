@@ -23,7 +23,8 @@ export function extent(values: FloatArray): Extent {
   return { least, greatest };
 }
 
-export function sort<T>({ scores, truth }: ScoredRows, withRows: boolean, use: (sorted: SortedRows) => T): T {
+export function sort<T>(rows: ScoredRows, withRows: boolean, use: (sorted: SortedRows) => T): T {
+  const [scores, truth] = [rows.scores.subarray(0, rows.scores.length), rows.truth.subarray(0, rows.truth.length)];
   const sorted = withRows ? sortRows(scores, truth) : sortClassesAndMerge(scores, truth);
   for (let at = 0; at < scores.length; at++) {
     sorted.scores[at] += 0; // -0 becomes +0
@@ -108,6 +109,31 @@ export function sumLosses(probabilities: FloatArray, truth: Uint8Array): { logLo
     sums.squaredError += squaredError;
   });
   return sums;
+}
+
+export function calibrate(
+  confidences: FloatArray,
+  cameTrue: Uint8Array,
+  weights: FloatArray | undefined,
+  sums: Float64Array,
+): void {
+  const bins = sums.length / 3;
+  // Summing each block apart keeps rounding small.
+  const part = new Float64Array(sums.length);
+  const step = Math.max(BLOCK, sums.length);
+  for (let start = 0; start < confidences.length; start += step) {
+    for (let row = start; row < Math.min(confidences.length, start + step); row++) {
+      const confidence = clip(confidences[row], 0);
+      const edge = (confidence * bins + 0.5) | 0;
+      const place = 3 * Math.max(0, edge - +(confidence <= edge / bins));
+      const weight = weights ? weights[row] : 1;
+      part[place] += weight;
+      part[place + 1] += weight * confidence;
+      part[place + 2] += weight * cameTrue[row];
+    }
+    for (let at = 0; at < sums.length; at++) sums[at] += part[at];
+    part.fill(0);
+  }
 }
 
 export function matrixLosses(

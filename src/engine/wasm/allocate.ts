@@ -1,7 +1,7 @@
 import type { NumericArray } from '../arrays.js';
 import { Layout } from './heap.js';
-import { embeddedModule } from './module.js';
-import { Workspace } from './workspace.js';
+import { embeddedKernels } from './index.js';
+import { homes, Workspace } from './workspace.js';
 
 export interface ArrayType<T extends NumericArray = NumericArray> {
   new (length: number): T;
@@ -14,16 +14,11 @@ export const MIN_IN_PLACE_BYTES = 2 ** 18;
 /** Keeps every address a positive 32-bit integer. */
 const MAX_IN_PLACE_BYTES = 2 ** 31 - 2 ** 27;
 
-/** Each allocation has a workspace of its own, which lives exactly as long as one of its arrays does. */
-const homes = /* @__PURE__ */ new WeakMap<ArrayBufferLike, Workspace>();
-
-export const homeOf = (array: NumericArray): Workspace | undefined => homes.get(array.buffer);
-
 /** Zeroed arrays inside the engine's memory where that pays and is possible, and ordinary ones otherwise. */
 export function allocateArrays(rows: number, types: readonly ArrayType[]): NumericArray[] {
   const layout = new Layout(0);
   const offsets = types.map((Type) => layout.take(rows * Type.BYTES_PER_ELEMENT));
-  const module = layout.end >= MIN_IN_PLACE_BYTES && layout.end <= MAX_IN_PLACE_BYTES && embeddedModule();
+  const module = layout.end >= MIN_IN_PLACE_BYTES && layout.end <= MAX_IN_PLACE_BYTES && embeddedKernels();
   if (!module) return types.map((Type) => new Type(rows));
   const home = new Workspace(module, layout.end);
   homes.set(home.buffer, home);

@@ -1,25 +1,28 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { AciertoError } from '../../errors.js';
-import { BINARY, type Kernels } from './generated.js';
+import type { Kernels } from './generated.js';
 
 /** Null where the host refuses: under a strict CSP, or with no SIMD. */
-export function compile(base64: string): WebAssembly.Module | null {
+function compile(base64: string): WebAssembly.Module | null {
   try {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    return new WebAssembly.Module(bytes);
+    // Node's own decoder is quicker to start, which the command notices.
+    return new WebAssembly.Module(
+      globalThis.Buffer?.from(base64, 'base64') ?? Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
+    );
   } catch {
     return null;
   }
 }
 
-let embedded: WebAssembly.Module | null | undefined;
+export type Embedded = () => WebAssembly.Module | null;
 
-/** The embedded module, compiled on first use. */
-export function embeddedModule(): WebAssembly.Module | null {
-  if (embedded === undefined) embedded = compile(BINARY);
-  return embedded;
+/** A module in base64, compiled on first use. */
+export function embedded(base64: string): Embedded {
+  let module: WebAssembly.Module | null | undefined;
+  return () => {
+    if (module === undefined) module = compile(base64);
+    return module;
+  };
 }
 
 const PAGE = 2 ** 16;

@@ -1,8 +1,8 @@
 // Drives assembly/csv over a memory of its own.
 
-import { type EngineChoice, requireModule } from '../select.js';
+import { type EngineChoice, requireModule } from '../choice.js';
 import { HEAP_START, Layout } from './heap.js';
-import { compile, instantiate } from './module.js';
+import { embedded, instantiate } from './module.js';
 import { BINARY, type Kernels } from './scanner-generated.js';
 
 /** The longest line, and so the longest window. */
@@ -13,7 +13,7 @@ const ARENA_BYTES = 2 ** 26;
 /** Matches assembly/csv/decimals.ts. */
 const MAX_POWER = 280;
 /** Columns are converted this many rows at a time. */
-const RUN = 2 ** 13;
+const RUN = 2 ** 15;
 
 /** Sized for the worst case. Pages that are never touched cost nothing. */
 function layOut() {
@@ -24,7 +24,7 @@ function layOut() {
     hard: layout.take(4 * RUN),
     text: layout.take(MAX_WINDOW),
     ends: layout.take(4 * MAX_WINDOW),
-    lines: layout.take(MAX_WINDOW / 4 + 16),
+    lines: layout.take(MAX_WINDOW / 4 + 32),
     slots: layout.take(4 * 2 ** 21),
     entries: layout.take(32 * MAX_TEXTS),
     arena: layout.take(ARENA_BYTES),
@@ -32,12 +32,7 @@ function layOut() {
   };
 }
 
-let embedded: WebAssembly.Module | null | undefined;
-
-function embeddedScanner(): WebAssembly.Module | null {
-  if (embedded === undefined) embedded = compile(BINARY);
-  return embedded;
-}
+const embeddedScanner = /* @__PURE__ */ embedded(BINARY);
 
 /** What `findCells` found. Offsets are into `text`. */
 export interface Structure {
@@ -60,6 +55,8 @@ export class Scanner {
   private hasPowers = false;
   private separator = 0;
   private cells = 0;
+  /** The length of the text, until its line breaks have been indexed. Most windows never need that. */
+  private unindexed = -1;
   private width = 1;
 
   constructor(engine: EngineChoice | undefined) {
@@ -76,15 +73,23 @@ export class Scanner {
   findCells(length: number, separator: string): Structure {
     const { kernels, at } = this;
     this.separator = separator.charCodeAt(0);
-    this.cells = kernels.findCells(at.text, length, this.separator, at.ends, at.lines);
+    this.cells = kernels.findCells(at.text, length, this.separator, at.ends);
+    this.unindexed = length;
     const bytes = this.startOf(this.cells);
     return {
       cells: this.cells,
       bytes,
-      lines: this.linesBefore(bytes),
+      lines: kernels.hasQuotedBreaks.value ? this.linesBefore(bytes) : kernels.rowCount.value,
       endsInQuotes: kernels.endsInQuotes.value !== 0,
       strayQuote: kernels.strayQuote.value ? kernels.strayQuote.value - at.text : -1,
     };
+  }
+
+  /** Scans again, up to where a row was found to end. */
+  findCellsUpTo(rowEnd: number, separator: string): Structure {
+    // A CR at the end of the text would not count as a line break.
+    this.text[rowEnd - 1] = '\n'.charCodeAt(0);
+    return this.findCells(rowEnd, separator);
   }
 
   /** Keeps the rows of `width` cells and passes over empty ones. Stops at a ragged one. */
@@ -110,14 +115,14 @@ export class Scanner {
   }
 
   linesBefore(offset: number): number {
-    return this.kernels.linesBefore(this.at.text, this.at.text + offset, this.at.lines);
+    return this.kernels.linesBefore(this.at.text, this.at.text + offset, this.indexedLines());
   }
 
   /** The line that each row starts on. */
   numberLines(firstLine: number, lines: Float64Array): void {
     const { kernels, at, width } = this;
     this.inRuns(lines, 0, (ends, rows) =>
-      kernels.numberLines(at.text, ends, rows, width, at.lines, firstLine, at.results),
+      kernels.numberLines(at.text, ends, rows, width, this.indexedLines(), firstLine, at.results),
     );
   }
 
@@ -130,7 +135,7 @@ export class Scanner {
     return fits;
   }
 
-  /** As `codeTexts`, for the runs of `bytes` between `offsets`, which fit a window. At most 8,192 of them. */
+  /** As `codeTexts`, for the runs of `bytes` between `offsets`, which fit a window. At most 32,768 of them. */
   codeRuns(bytes: Uint8Array, offsets: Int32Array, codes: Int32Array): boolean {
     const { at, words } = this;
     const [first, last] = [offsets[0], offsets[codes.length]];
@@ -148,7 +153,7 @@ export class Scanner {
 
   bytesOfText(code: number): Uint8Array {
     const entry = this.at.entries / 4 + 8 * code;
-    return new Uint8Array(this.buffer, this.words[entry + 5], this.words[entry + 4]);
+    return new Uint8Array(this.buffer, this.words[entry + 5], this.words[entry + 4] - 1);
   }
 
   /** Parses a column. Returns the rows that are not plain decimals, or too close to call, which are left as NaN. */
@@ -169,6 +174,12 @@ export class Scanner {
       for (let index = 0; index < count; index++) hard.push(first + words[at.hard / 4 + index]);
     });
     return hard;
+  }
+
+  private indexedLines(): number {
+    if (this.unindexed >= 0) this.kernels.indexLines(this.at.text, this.unindexed, this.at.lines);
+    this.unindexed = -1;
+    return this.at.lines;
   }
 
   private inRuns(

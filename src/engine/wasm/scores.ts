@@ -42,6 +42,35 @@ export function sumLosses(
   return sums;
 }
 
+export function calibrate(
+  workspace: Workspace,
+  confidences: FloatArray,
+  cameTrue: Uint8Array,
+  weights: FloatArray | undefined,
+  sums: Float64Array,
+): void {
+  const { kernels, doubles, at } = workspace;
+  const totals = at.calibration / 8;
+  doubles.fill(0, totals, totals + sums.length);
+  for (let start = 0; start < confidences.length; start += WINDOW_ROWS) {
+    const end = Math.min(confidences.length, start + WINDOW_ROWS);
+    const weighed = weights ? workspace.writeDoubles(rowsOf(weights, start, end), at.weights, at.sums) : 0;
+    workspace.write(rowsOf(confidences, start, end), at.sums);
+    workspace.write(rowsOf(cameTrue, start, end), at.keys, U8);
+    kernels.binRows(
+      confidences.BYTES_PER_ELEMENT,
+      at.sums,
+      at.keys,
+      weighed,
+      end - start,
+      sums.length / 3,
+      at.table,
+      at.calibration,
+    );
+  }
+  for (let place = 0; place < sums.length; place++) sums[place] += doubles[totals + place];
+}
+
 function layOutLosses(start: number, rows: number, width: number) {
   const layout = new Layout(start);
   return {

@@ -1,8 +1,9 @@
 // Drives assembly/partition.ts and assembly/sort.ts, which describe the method.
 
-import { rowsOf, U8 } from '../arrays.js';
+import { U8 } from '../arrays.js';
 import type { ScoredRows, SortedRows } from '../engine.js';
 import { type Heap, Layout, padded } from './heap.js';
+import { layOutSteps, WasmStepper } from './steps.js';
 import type { Workspace } from './workspace.js';
 
 const WINDOW = 4096;
@@ -34,6 +35,7 @@ function layOut(start: number, count: number, size: number, withRows: boolean) {
     truth: layout.take(WINDOW),
     bins: layout.take(WINDOW * 4),
     counters: layout.take(2 ** 13),
+    steps: layOutSteps(layout),
     classCounts: layout.take(16),
     binCounts: layout.take(bins * 4),
     binBuckets: layout.take(bins * 2),
@@ -74,6 +76,7 @@ class Sorting {
     return {
       scores: new (this.size === 4 ? Float32Array : Float64Array)(heap.buffer, at.keys, count),
       marks: new Uint8Array(heap.buffer, at.marks, count),
+      stepper: new WasmStepper(heap, at.steps),
       positives: heap.words[at.classCounts / 4 + 3],
       rows: at.rows ? new Uint32Array(heap.buffer, at.rows, count) : undefined,
     };
@@ -102,7 +105,7 @@ class Sorting {
     for (let from = 0; from < count; from += WINDOW) {
       const rows = this.binRows(from, WINDOW);
       if (!kernels.claimPlaces(at.bins, rows, at.binBuckets, at.cursors, at.limits, this.buckets)) return false;
-      heap.write(rowsOf(this.input.truth, from, from + rows), at.truth, U8);
+      heap.write(this.input.truth.subarray(from, from + rows), at.truth, U8);
       kernels.countBinary(at.truth, at.truth, rows, at.classCounts);
       kernels.fillPlaces(size, at.scores, at.truth, at.bins, rows, from, at.keys, at.rows);
     }
@@ -111,7 +114,7 @@ class Sorting {
 
   private binRows(from: number, most: number): number {
     const rows = Math.min(most, this.count - from);
-    this.heap.write(rowsOf(this.input.scores, from, from + rows), this.at.scores);
+    this.heap.write(this.input.scores.subarray(from, from + rows), this.at.scores);
     this.heap.kernels.binScores(this.size, this.at.scores, padded(rows), this.at.bins);
     return rows;
   }

@@ -1,4 +1,5 @@
 import type { NumericArray } from '../arrays.js';
+import { MAX_BINS } from '../engine.js';
 import { HEAP_START, Heap, Layout } from './heap.js';
 
 /** Rows are copied in through windows that stay in the cache, so memory does not grow with the input. */
@@ -28,6 +29,7 @@ function layOut() {
     drained: window(),
     /** Never written. */
     zeros: window(),
+    calibration: layout.take(24 * MAX_BINS),
     pairs: layout.take(4 << 16),
     table: layout.take(TABLE_BYTES),
     scratch: layout.take(SCRATCH_BYTES),
@@ -42,6 +44,9 @@ export interface Scratch {
   heap: Heap;
   start: number;
 }
+
+/** Each call of `allocate` has a workspace of its own, which lives exactly as long as one of its arrays does. */
+export const homes = /* @__PURE__ */ new WeakMap<ArrayBufferLike, Workspace>();
 
 const arenas = /* @__PURE__ */ new WeakMap<WebAssembly.Module, WeakRef<Heap>>();
 

@@ -1,4 +1,4 @@
-import type { EngineChoice } from '../../engine/select.js';
+import type { EngineChoice } from '../../engine/choice.js';
 import { MAX_WINDOW, Scanner, type Structure } from '../../engine/wasm/scanner.js';
 import { printable } from '../../errors.js';
 import { fileError, readBytes, type Source } from '../source.js';
@@ -85,7 +85,7 @@ class CsvTable implements Table {
       const known = scanner.textCount;
       let found = -1;
       for (let scan = 0; found < 0; scan++) {
-        if (scan > 0) scanner.findCells(window.bytes, dialect.separator);
+        if (scan > 0) scanner.findCellsUpTo(window.bytes, dialect.separator);
         found = reader.findRows(line);
         if (found <= 0) continue;
         for (const target of targets) reserve(target, rows, rows + found);
@@ -132,9 +132,7 @@ class CsvTable implements Table {
         let cell = 0;
         while (!scanner.endsRow(cell)) cell++;
         const rowEnd = scanner.startOf(cell + 1);
-        // A CR that ends the window would not count as a line break.
-        if (scanner.text[rowEnd - 1] === CR) scanner.text[rowEnd - 1] = LF;
-        [structure, isLast] = [scanner.findCells(rowEnd, dialect.separator), isLast && rowEnd === filled.length];
+        [structure, isLast] = [scanner.findCellsUpTo(rowEnd, dialect.separator), isLast && rowEnd === filled.length];
       }
       const fault = (message: string, offset: number): Error =>
         fileError(source, message, line + scanner.linesBefore(offset));

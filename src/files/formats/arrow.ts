@@ -4,7 +4,8 @@ import { type Column, CompressionType, type Field, setCompressionCodec, Type, ta
 import { decompress as decompressZstd } from 'fzstd';
 import lz4 from 'lz4js';
 import { readValues } from '../../columns/inputs.js';
-import { defaultEngine, type EngineChoice } from '../../engine/select.js';
+import type { EngineChoice } from '../../engine/choice.js';
+import { defaultEngine } from '../../engine/select.js';
 import { Scanner } from '../../engine/wasm/scanner.js';
 import { printable } from '../../errors.js';
 import { locate } from '../cells.js';

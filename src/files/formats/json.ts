@@ -16,6 +16,7 @@ import {
   type Table,
   type Wanted,
 } from '../table.js';
+import { Template } from './json-template.js';
 
 type JsonRecord = Record<string, unknown>;
 
@@ -42,11 +43,12 @@ function pathsIn(records: readonly JsonRecord[]): string[] {
   return [...paths];
 }
 
+const pick = (record: JsonRecord, column: string, keys = keysOfPath(column)): unknown =>
+  Object.hasOwn(record, column) ? record[column] : follow(record, keys);
+
 function pickInto(values: unknown[], records: readonly JsonRecord[], column: string): void {
   const keys = keysOfPath(column);
-  const isPlain = keys.length === 1 && !(column in Object.prototype);
-  if (isPlain) for (let row = 0; row < records.length; row++) values.push(records[row][column]);
-  else for (const record of records) values.push(Object.hasOwn(record, column) ? record[column] : follow(record, keys));
+  for (const record of records) values.push(pick(record, column, keys));
 }
 
 /** Python writes NaN and Infinity, which JSON lacks. */
@@ -84,13 +86,11 @@ function decode(bytes: Uint8Array): { text: string; isClean: boolean } {
   }
 }
 
-interface Window {
+interface Parsed {
   records: JsonRecord[];
   /** Each record's line, if they are not consecutive. */
   lines?: number[];
   lineCount: number;
-  bytes: number;
-  isClean: boolean;
 }
 
 /** One call parses all the lines, as an array. Undefined unless each is one object. */
@@ -105,11 +105,7 @@ function parseTogether(text: string): JsonRecord[] | undefined {
   }
 }
 
-function parseLineByLine(
-  source: Source,
-  text: string,
-  firstLine: number,
-): Pick<Window, 'records' | 'lines' | 'lineCount'> {
+function parseLineByLine(source: Source, text: string, firstLine: number): Parsed {
   const texts = text.split(/\r\n|\n|\r/);
   if (texts.at(-1) === '') texts.pop();
   const [records, lines]: [JsonRecord[], number[]] = [[], []];
@@ -157,19 +153,43 @@ async function readLines(source: Source, position: number, size: number, line: n
   }
 }
 
-async function readWindow(source: Source, position: number, size: number, line: number): Promise<Window> {
-  const bytes = await readLines(source, position, size, line);
-  const { text, isClean } = decode(bytes);
+function parseLines(source: Source, text: string, line: number): Parsed {
   const records = parseTogether(text);
-  return {
-    ...(records ? { records, lineCount: records.length } : parseLineByLine(source, text, line)),
-    bytes: bytes.length,
-    isClean,
-  };
+  return records ? { records, lineCount: records.length } : parseLineByLine(source, text, line);
 }
 
+/** A template is given up after this many windows in a row that did not fit one. */
+const MAX_MISFITS = 4;
+
 export async function openJsonLines(source: Source): Promise<Table> {
-  const columns = pathsIn((await readWindow(source, 0, WINDOW, 1)).records);
+  const columns = pathsIn(parseLines(source, decode(await readLines(source, 0, WINDOW, 1)).text, 1).records);
+  let template: Template | undefined;
+  let misfits = 0;
+
+  /** Appends a window's values and the line of each row. Returns how many lines it has. */
+  function take(
+    bytes: Uint8Array,
+    line: number,
+    wanted: readonly Wanted[],
+    values: unknown[][],
+    lines: number[],
+  ): number {
+    const { text, isClean } = decode(bytes);
+    if (!template && misfits < MAX_MISFITS)
+      template = Template.from(text.slice(0, text.search(/\r?\n|$/)), wanted, pick);
+    const fitted = template?.read(text, wanted, values) ?? 0;
+    for (let row = 0; row < fitted; row++) lines.push(line + row);
+    misfits = fitted ? 0 : misfits + 1;
+    if (fitted) return fitted;
+
+    template = undefined;
+    const [parsed, before] = [parseLines(source, text, line), lines.length];
+    for (const [index, { column }] of wanted.entries()) pickInto(values[index], parsed.records, column);
+    for (let row = 0; row < parsed.records.length; row++) lines.push(parsed.lines ? parsed.lines[row] : line + row);
+    if (!isClean) checkText(source, wanted, values, before, (row) => lines[row]);
+    return parsed.lineCount;
+  }
+
   async function* read(
     wanted: readonly Wanted[],
     span: Span = { start: 0, end: Infinity, firstLine: 1 },
@@ -177,26 +197,19 @@ export async function openJsonLines(source: Source): Promise<Table> {
     const { end, firstLine = 1 } = span;
     const start = span.firstLine ? span.start : span.start - 1 + (await readLines(source, span.start - 1, 1, 1)).length;
     let [position, line, isDone] = [start, firstLine, false];
+    [template, misfits] = [undefined, 0];
     while (!isDone) {
       const values = wanted.map((): unknown[] => []);
       const lines: number[] = [];
       while (!isDone && lines.length < CHUNK_ROWS) {
-        const window =
-          position < end ? await readWindow(source, position, Math.min(WINDOW, end - position), line) : undefined;
-        isDone = !window?.bytes;
-        if (!window) break;
-        const before = lines.length;
-        for (const [index, { column }] of wanted.entries()) pickInto(values[index], window.records, column);
-        for (let row = 0; row < window.records.length; row++) lines.push(window.lines ? window.lines[row] : line + row);
-        if (!window.isClean) checkText(source, wanted, values, before, (row) => lines[row]);
-        [position, line] = [position + window.bytes, line + window.lineCount];
+        const bytes =
+          position < end ? await readLines(source, position, Math.min(WINDOW, end - position), line) : undefined;
+        isDone = !bytes?.length;
+        if (bytes?.length)
+          [position, line] = [position + bytes.length, line + take(bytes, line, wanted, values, lines)];
       }
-      if (lines.length > 0)
-        yield {
-          rows: lines.length,
-          columns: values.map((data): Cells => ({ data })),
-          placeOf: (row) => `${printable(source.name)}, line ${lines[row]}`,
-        };
+      const placeOf = (row: number): string => `${printable(source.name)}, line ${lines[row]}`;
+      if (lines.length > 0) yield { rows: lines.length, columns: values.map((data): Cells => ({ data })), placeOf };
     }
     return { start, end: position, lines: line - firstLine };
   }

@@ -13,8 +13,9 @@ import {
 import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
-import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { isFlatColumn } from 'hyparquet/src/schema.js';
+import { readVarInt } from 'hyparquet/src/thrift.js';
+import { concatenate } from '../../columns/inputs.js';
 import { take } from '../../columns/take.js';
 import { isNumericArray } from '../../engine/arrays.js';
 import { printable } from '../../errors.js';
@@ -27,8 +28,8 @@ type PageHeader = ReturnType<typeof parquetHeader>;
 
 /** A thread takes row groups until it has about this many rows. */
 const SPAN_ROWS = 2 ** 19;
-/** Below this, hyparquet's own Snappy is done before the faster one has loaded. */
-const SMALL_FILE = 2 ** 22;
+/** Up to this many restored bytes, hyparquet's own Snappy is done before the faster one has loaded. */
+const LITTLE_SNAPPY = 2 ** 22;
 
 export async function openParquet(given: Source): Promise<Table> {
   const source = await seekable(given);
@@ -38,16 +39,7 @@ export async function openParquet(given: Source): Promise<Table> {
   };
   try {
     const metadata = await parquetMetadataAsync(file);
-    const codecs = metadata.row_groups.flatMap(({ columns }) => columns.map((column) => column.meta_data?.codec));
-    const needsMore = codecs.some(
-      (codec) => codec !== 'UNCOMPRESSED' && (codec !== 'SNAPPY' || source.size > SMALL_FILE),
-    );
-    return new ParquetTable(
-      source,
-      file,
-      metadata,
-      needsMore ? (await import('hyparquet-compressors')).compressors : undefined,
-    );
+    return new ParquetTable(source, file, metadata);
   } catch (error) {
     throw damaged(source, 'Parquet', error);
   }
@@ -70,12 +62,12 @@ class ParquetTable implements Table {
   private readonly schema: SchemaTree;
   /** The rows before each row group, and after the last. */
   private readonly firstRows = [0];
+  private shrunkBytes = 0;
 
   constructor(
     private readonly source: Source,
     private readonly file: AsyncBuffer,
     private readonly metadata: FileMetaData,
-    private readonly compressors: Compressors | undefined,
   ) {
     this.name = source.name;
     this.schema = parquetSchema(metadata);
@@ -118,10 +110,23 @@ class ParquetTable implements Table {
     return { start, end, lines: 0 };
   }
 
+  private async compressorsFor(chunks: readonly ColumnMetaData[]): Promise<Compressors | undefined> {
+    // Snappy leaves packed codes nearly as they are, and what it has not shrunk costs little to restore.
+    for (const chunk of chunks) this.shrunkBytes += Number(chunk.total_uncompressed_size - chunk.total_compressed_size);
+    const isBuiltIn = chunks.every(
+      ({ codec }) => codec === 'UNCOMPRESSED' || (codec === 'SNAPPY' && this.shrunkBytes < LITTLE_SNAPPY),
+    );
+    return isBuiltIn ? undefined : (await import('hyparquet-compressors')).compressors;
+  }
+
   private async readColumn(group: number, column: SchemaTree, asValues: boolean): Promise<Cells> {
-    const { file, metadata, compressors, schema } = this;
+    const { file, metadata, schema } = this;
     const { name } = column.element;
     try {
+      const chunks = metadata.row_groups[group].columns.flatMap(({ meta_data }) =>
+        meta_data?.path_in_schema[0] === name ? [meta_data] : [],
+      );
+      const compressors = await this.compressorsFor(chunks);
       if (!isFlatColumn([schema, column])) {
         const rows = await parquetReadObjects({
           file,
@@ -133,8 +138,7 @@ class ParquetTable implements Table {
         });
         return { data: rows.map((row) => row[name]) };
       }
-      const chunk = metadata.row_groups[group].columns.find(({ meta_data }) => meta_data?.path_in_schema[0] === name)
-        ?.meta_data as ColumnMetaData;
+      const [chunk] = chunks;
       const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
       const bytes = await readBytes(this.source, start, Number(chunk.total_compressed_size));
       const decoder: Decoder = {
@@ -167,7 +171,12 @@ function readPages(bytes: Uint8Array, decoder: Decoder, chunk: ColumnMetaData, a
       dictionary = convert(readPage(reader, header, decoder, undefined, 0).data ?? [], decoder);
       continue;
     }
-    if (dictionary && hasNoNulls && header.data_page_header?.encoding.endsWith('_DICTIONARY')) {
+    if (
+      dictionary &&
+      dictionary.length < 2 ** 23 &&
+      hasNoNulls &&
+      header.data_page_header?.encoding.endsWith('_DICTIONARY')
+    ) {
       const codes = readCodes(stored, header, decoder);
       reader.offset += stored.length;
       if (asValues && isNumericArray(dictionary)) {
@@ -191,10 +200,29 @@ function readCodes(
   { codec, compressors, element }: Decoder,
 ): Int32Array<ArrayBuffer> {
   const page = decompressPage(stored, header.uncompressed_page_size, codec, compressors);
-  const view = new DataView(page.buffer, page.byteOffset, page.length);
+  // A copy with room to read a whole word at the last byte.
+  const view = new DataView(concatenate([page, new Uint8Array(4)]).buffer);
   const offset = element.repetition_type === 'REQUIRED' ? 0 : 4 + view.getUint32(0, true);
   const codes = new Int32Array(header.data_page_header?.num_values ?? 0);
-  if (page[offset] > 0)
-    readRleBitPackedHybrid({ view, offset: offset + 1 }, page[offset], codes, page.length - offset - 1);
+  const bits = page[offset];
+  // Runs of one code alternate with bit-packed runs. hyparquet's own loop for these was most of a file's time.
+  for (let row = 0, reader = { view, offset: offset + 1 }; bits > 0 && row < codes.length; ) {
+    const run = readVarInt(reader);
+    const [count, length] = run & 1 ? [8 * (run >>> 1), bits * (run >>> 1)] : [run >>> 1, (bits + 7) >> 3];
+    const end = Math.min(codes.length, row + count);
+    if (reader.offset + (run & 1 ? ((end - row) * bits) / 8 : length) > page.length)
+      throw new Error('a page ends early');
+    unpack(view, reader.offset, bits, codes, row, run & 1 ? end : row + 1);
+    if (!(run & 1)) codes.fill(codes[row], row, end);
+    reader.offset += length;
+    row = end;
+  }
   return codes;
+}
+
+/** Codes are at most 24 bits wide, so each lies within one 32-bit read. */
+function unpack(view: DataView, from: number, bits: number, codes: Int32Array, start: number, end: number): void {
+  const mask = (1 << bits) - 1;
+  for (let row = start, bit = 0; row < end; row++, bit += bits)
+    codes[row] = (view.getInt32(from + (bit >>> 3), true) >>> (bit & 7)) & mask;
 }

@@ -1,0 +1,40 @@
+import { STEP_BLOCK, type Stepper, type StepSums, type Steps } from '../engine.js';
+
+/** Also serves both engines where rows have weights, or have outlived the engine's loan. */
+export class JsStepper implements Stepper {
+  count = 0;
+  readonly tp = new Float64Array(STEP_BLOCK + 2);
+  readonly fp = new Float64Array(STEP_BLOCK + 2);
+  readonly flagged = new Int32Array(STEP_BLOCK + 2);
+
+  // A mark is read as `mark & 1` (positive) and `mark >> 1` (last of its score), with no branch: on real scores neither can be predicted.
+  list(marks: Uint8Array, start: number, end: number, before: number): number {
+    const { tp, fp, flagged } = this;
+    let positives = before | 0;
+    let next = 1;
+    for (let at = start; at < end; at++) {
+      const mark = marks[at];
+      positives = (positives + (mark & 1)) | 0;
+      tp[next] = positives;
+      fp[next] = (at + 1 - positives) | 0;
+      flagged[next] = at + 1;
+      next = (next + (mark >> 1)) | 0;
+    }
+    this.count = next - 1;
+    return positives;
+  }
+
+  sum(positives: number, negatives: number): StepSums {
+    const { count, tp, fp }: Steps = this;
+    let doubledArea = 0;
+    let precisions = 0;
+    let widestGap = 0;
+    for (let at = 1; at <= count; at++) {
+      doubledArea += (fp[at] - fp[at - 1]) * (tp[at] + tp[at - 1]);
+      precisions += ((tp[at] - tp[at - 1]) * tp[at]) / (tp[at] + fp[at]);
+      const gap = Math.abs(tp[at] * negatives - fp[at] * positives);
+      if (gap > widestGap) widestGap = gap;
+    }
+    return { doubledArea, precisions, widestGap };
+  }
+}
