@@ -69,6 +69,15 @@ export function packPairs(a: usize, b: usize, rows: usize, radix: i32, pairs: us
   return i8x16.all_true(i8x16.lt_u(greatest, i8x16.splat(<i8>radix)));
 }
 
+/** Two columns of bytes as 16-bit keys, which `countPairs` takes as one row each. */
+export function interleave(low: usize, high: usize, rows: usize, keys: usize): void {
+  for (let row: usize = 0; row < rows; row += 16, keys += 32) {
+    const a = v128.load(low + row), b = v128.load(high + row);
+    v128.store(keys, v128.shuffle<u8>(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+    v128.store(keys, v128.shuffle<u8>(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31), 16);
+  }
+}
+
 /** One increment counts two rows. The smaller the radix, the more of the table stays in the first-level cache. */
 export function countPairs(pairs: usize, rows: usize, table: usize): void {
   for (const end = pairs + rows; pairs < end; pairs += 16) {

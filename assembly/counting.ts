@@ -1,7 +1,7 @@
 // The kernels that count labels. They are also embedded alone, so that a page that needs only f1() carries no more.
 
 export { appendCodes, integerExtent, mapBytes, pad, toBytes } from './codes';
-export { countBinary, countKeys, countPairs, drainCounts, foldPairs, marginKeys, packPairs } from './count';
+export { countBinary, countKeys, countPairs, drainCounts, foldPairs, interleave, marginKeys, packPairs } from './count';
 export { widen } from './floats';
 export { rowOutcomes, sumIndicators } from './indicators';
 export { intern, joinCodes } from './intern';

@@ -13,7 +13,7 @@ async function compile(entry: string, ...flags: string[]): Promise<void> {
   if (error) throw new Error(stderr.toString());
 }
 
-/** Writes a module's bytes and the types of its exports as TypeScript. */
+/** Writes a module's bytes and the types of its exports as TypeScript. Hexadecimal gzips smaller than base64. */
 async function embed(entry: string, name: string): Promise<void> {
   await compile(entry, '--outFile', `build/${name}.wasm`, '--bindings', 'raw');
   const declared = readFileSync(`build/${name}.d.ts`, 'utf8');
@@ -25,7 +25,7 @@ async function embed(entry: string, name: string): Promise<void> {
     `src/engine/wasm/${name}.ts`,
     `// Written by scripts/build.ts from ${entry}.
 export interface Kernels {\n  ${[...functions, ...globals].join('\n  ')}\n}
-export const BINARY: string = '${readFileSync(`build/${name}.wasm`, 'base64')}';\n`,
+export const BINARY: string = '${readFileSync(`build/${name}.wasm`, 'hex')}';\n`,
   );
 }
 

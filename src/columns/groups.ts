@@ -87,8 +87,7 @@ export class GroupDictionary {
   /** The rows' group ids, from one column for each name. */
   axis(engine: Counter, columns: readonly Values[]): Axis {
     return this.crossings.reduce(
-      (earlier, crossing, index) =>
-        crossed(engine, earlier, axisOf(columns[index + 1], this.factors[index + 1].idOf), crossing),
+      (earlier, crossing, index) => crossed(engine, earlier, columns[index + 1], this.factors[index + 1], crossing),
       axisOf(columns[0], this.factors[0].idOf),
     );
   }
@@ -124,22 +123,28 @@ export class GroupDictionary {
 }
 
 /** The engine cannot be called from inside an axis that it is reading, so both columns are encoded beforehand. */
-function crossed(engine: Counter, earlier: Axis, next: Axis, crossing: Crossing): Axis {
-  const [left, right] = [earlier, next].map((axis) => {
+function crossed(engine: Counter, earlier: Axis, column: Values, factor: Factor, crossing: Crossing): Axis {
+  const [left, right] = [earlier, axisOf(column, factor.idOf)].map((axis) => {
     const ids = new Int32Array(axis.length);
     engine.encode(axis, ids);
     return ids;
   });
+  // Pairs are numbered densely while they are counted, so that the engine can index a table by them.
+  const span = factor.values.length;
   let window = new Float64Array(0);
   return {
     length: left.length,
-    idOf: crossing.idOf,
+    idOf: (pair) => crossing.idOf(Math.floor(Number(pair) / span) * MAX_GROUPS + (Number(pair) % span)),
     read(start, end) {
       if (window.length !== end - start) window = new Float64Array(end - start);
-      for (let row = start; row < end; row++) window[row - start] = left[row] * MAX_GROUPS + right[row];
-      return window;
+      return pairUp(left, right, span, start, window);
     },
   };
+}
+
+function pairUp(left: Int32Array, right: Int32Array, span: number, start: number, pairs: Float64Array): Float64Array {
+  for (let at = 0; at < pairs.length; at++) pairs[at] = left[start + at] * span + right[start + at];
+  return pairs;
 }
 
 /** Column by column as labels sort, with null last. */

@@ -33,10 +33,20 @@ function toFloats(values: Values): FloatArray {
     if (type < I64) return new Float64Array(data as Int32Array);
   }
   const floats = new Float64Array(data.length);
-  for (let at = 0; at < floats.length; at++) {
+  for (let at = Array.isArray(data) ? copyNumbers(data, floats) : 0; at < floats.length; at++) {
     const value = valueAt(values, at);
     floats[at] =
       typeof value === 'number' ? value : toNumber(value, argument, Math.floor(at / (width ?? 1)), width && at % width);
   }
   return floats;
+}
+
+/** Copies for as long as values are numbers, and returns how many were. */
+function copyNumbers(values: readonly unknown[], floats: Float64Array): number {
+  for (let at = 0; at < floats.length; at++) {
+    const value = values[at];
+    if (typeof value !== 'number') return at;
+    floats[at] = value;
+  }
+  return floats.length;
 }

@@ -2,16 +2,18 @@
 
 import type { Columns } from '../columns/batch.js';
 import type { Label } from '../columns/label.js';
+import { anything, checkOptions, isRecord } from '../columns/options.js';
 import { AciertoError, show } from '../errors.js';
 import type { Report } from '../report/types.js';
 import { BatchReader, toColumns } from './batches.js';
-import { usualColumns } from './names.js';
+import { listOf, usualColumns } from './names.js';
 import { openTable } from './open.js';
 import { type FileOptions, type Request, toRequest } from './options.js';
-import { makePlan } from './plan.js';
+import { makePlan, type Plan } from './plan.js';
 import { ticker } from './progress.js';
 import { checkColumns, Gathering, hintsFor, loadWhole, onBatch, reportOnFiles } from './reading.js';
-import { blobSource, piecesOfStream, type Source, streamSource } from './source.js';
+import { openSeparate, type RoleFile } from './separate.js';
+import { blobSource, closeAll, piecesOfStream, type Source, streamSource, totalProgress, totalSize } from './source.js';
 import type { Format, Table } from './table.js';
 
 export type { ColumnChoice, FileOptions, Progress } from './options.js';
@@ -19,6 +21,18 @@ export type { Format } from './table.js';
 
 /** A `File` is a `Blob`. A stream gives bytes. */
 export type FileSource = Blob | ReadableStream<Uint8Array>;
+
+/** A file for each role, such as two .npy arrays. Options of the same names then choose columns within them. */
+export interface SeparateFiles {
+  truth: FileSource;
+  predicted?: FileSource;
+  scores?: FileSource;
+  confidence?: FileSource;
+  weights?: FileSource;
+  by?: FileSource;
+}
+
+const ROLES = ['truth', 'predicted', 'scores', 'confidence', 'weights', 'by'] as const;
 
 function sourceOf(input: FileSource, signal: AbortSignal | undefined): Source {
   if (typeof (input as Blob)?.arrayBuffer === 'function' && 'size' in input)
@@ -36,29 +50,48 @@ function sourceOf(input: FileSource, signal: AbortSignal | undefined): Source {
   );
 }
 
-async function withTable<T>(
-  input: FileSource,
+/** `use` gets the table, a way to its plan (which may refuse), and what to call as rows are read. */
+async function reading<T>(
+  input: FileSource | SeparateFiles,
   options: FileOptions,
-  use: (table: Table, request: Request, onRows: (rows: number) => void) => Promise<T>,
+  use: (table: Table, plan: () => Plan, onRows: (rows: number) => void) => Promise<T>,
 ): Promise<T> {
   const request = toRequest(options);
   const { signal } = request.watch;
-  const source = sourceOf(input, signal);
+  const roleFiles =
+    isRecord(input) && 'truth' in input ? roleFilesOf(input as unknown as SeparateFiles, request) : undefined;
+  const sources = roleFiles?.map(({ source }) => source) ?? [sourceOf(input as FileSource, signal)];
   try {
-    const tick = ticker(request.watch, source.size);
-    return await use(await openTable(source, hintsFor(request)), request, (rows) => tick(rows, source.progress));
+    const tick = ticker(request.watch, totalSize(sources.map(({ size }) => size)));
+    const { table, plan } = roleFiles
+      ? await openSeparate(roleFiles, request)
+      : { table: await openTable(sources[0], hintsFor(request)), plan: undefined };
+    return await use(
+      table,
+      () => plan ?? makePlan(table, request),
+      (rows) => tick(rows, totalProgress(sources)),
+    );
   } catch (error) {
     signal?.throwIfAborted();
     throw error;
   } finally {
-    await source.close();
+    await closeAll(sources);
   }
 }
 
+function roleFilesOf(files: SeparateFiles, { roles, watch }: Request): RoleFile[] {
+  checkOptions(files, Object.fromEntries(ROLES.map((role) => [role, anything])));
+  return ROLES.filter((role) => role === 'truth' || files[role]).map((role) => ({
+    role: role === 'by' ? 'group' : role,
+    source: sourceOf(files[role] as FileSource, watch.signal),
+    named: listOf(roles[role]).join(',') || undefined,
+  }));
+}
+
 /** The report on a file, which is read a piece at a time. */
-export function evaluateFile(input: FileSource, options: FileOptions = {}): Promise<Report> {
-  return withTable(input, options, async (table, request, onRows) => {
-    const gathering = new Gathering(new BatchReader(makePlan(table, request)));
+export function evaluateFile(input: FileSource | SeparateFiles, options: FileOptions = {}): Promise<Report> {
+  return reading(input, options, async (table, plan, onRows) => {
+    const gathering = new Gathering(new BatchReader(plan()));
     await gathering.add(table, undefined, onRows);
     return reportOnFiles(gathering.tally, gathering.reader.plan, table.name);
   });
@@ -71,9 +104,9 @@ export interface LoadedFile {
 }
 
 /** A file's columns whole, checked as for a report, to be given to `evaluate` or `ranking`. */
-export function loadFile(input: FileSource, options: FileOptions = {}): Promise<LoadedFile> {
-  return withTable(input, options, async (table, request, onRows) => {
-    const plan = makePlan(table, request);
+export function loadFile(input: FileSource | SeparateFiles, options: FileOptions = {}): Promise<LoadedFile> {
+  return reading(input, options, async (table, planFor, onRows) => {
+    const plan = planFor();
     const whole = await loadWhole(new BatchReader(plan), [table], onRows);
     const columns = toColumns(plan, whole.fields);
     onBatch(plan, whole, table.name, () => checkColumns(columns, plan));
@@ -90,7 +123,7 @@ export interface FileOutline {
 
 /** What a file holds, from its first bytes. */
 export function inspectFile(input: FileSource, options: FileOptions = {}): Promise<FileOutline> {
-  return withTable(input, options, async (table) => {
+  return reading(input, options, async (table) => {
     const [[truth], [predicted], [score]] = (['truth', 'predicted', 'scores'] as const).map((role) =>
       usualColumns(table, role),
     );

@@ -149,3 +149,14 @@ export async function seekable(source: Source): Promise<Source & { size: number 
   for await (const piece of piecesOf(source)) pieces.push(piece);
   return blobSource(new Blob(pieces), source.name) as Source & { size: number };
 }
+
+/** Undefined if any size is unknown. */
+export const totalSize = (sizes: readonly (number | undefined)[]): number | undefined =>
+  sizes.reduce((total, size) => (total === undefined || size === undefined ? undefined : total + size), 0);
+
+export const totalProgress = (sources: readonly Source[]): number =>
+  sources.reduce((bytes, { progress }) => bytes + progress, 0);
+
+export async function closeAll(sources: readonly Source[]): Promise<void> {
+  for (const source of sources) await source.close();
+}

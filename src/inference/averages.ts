@@ -1,7 +1,7 @@
 // What a small class does to an average over classes.
 
 import { occurs } from '../metrics/averages.js';
-import type { Evidence, Metric } from '../metrics/catalogue.js';
+import type { Evidence, Metric } from '../metrics/metric.js';
 import type { ClassSize } from './tables.js';
 
 /** Resampling a class of fewer rows finds neither its spread nor its bias. */

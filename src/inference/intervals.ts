@@ -1,7 +1,8 @@
 // Every interval of one report. The catalogue says which method each metric takes.
 
 import type { ClassAverage } from '../metrics/averages.js';
-import { allMetrics, type Evidence, type Metric } from '../metrics/catalogue.js';
+import { allMetrics } from '../metrics/catalogue.js';
+import type { Evidence, Metric } from '../metrics/metric.js';
 import type { Cells } from '../tallies/cells.js';
 import type { Moments } from '../tallies/moments.js';
 import { type AreaErrors, areaInterval } from './area-errors.js';

@@ -1,6 +1,7 @@
 // Intervals of the metrics that are read from counts. Each is taken from the smallest table that decides it.
 
-import { allMetrics, type Evidence, type Metric } from '../metrics/catalogue.js';
+import { allMetrics } from '../metrics/catalogue.js';
+import type { Evidence, Metric } from '../metrics/metric.js';
 import { type Cells, total } from '../tallies/cells.js';
 import { type ClassCounts, classCounts } from '../tallies/class-counts.js';
 import { multilabelCounts } from '../tallies/multilabel.js';

@@ -4,7 +4,7 @@ import { LabelDictionary } from '../columns/dictionary.js';
 import { type LabelSets, readLabelSets } from '../columns/label-sets.js';
 import type { FloatArray } from '../engine/arrays.js';
 import { occurs } from '../metrics/averages.js';
-import type { Metric } from '../metrics/catalogue.js';
+import type { Metric } from '../metrics/metric.js';
 import { f1 } from '../metrics/rates.js';
 import { type Cells, total } from '../tallies/cells.js';
 import type { ClassCounts } from '../tallies/class-counts.js';

@@ -4,7 +4,7 @@ import { axisOf, axisOfIds } from '../columns/axis.js';
 import type { Numbers } from '../columns/numbers.js';
 import type { FloatArray } from '../engine/arrays.js';
 import type { Axis } from '../engine/engine.js';
-import type { Evidence, Metric } from '../metrics/catalogue.js';
+import type { Evidence, Metric } from '../metrics/metric.js';
 import { type Cells, CellTable, total } from '../tallies/cells.js';
 import { flag } from '../tallies/score-columns.js';
 import { coveredRows, hasRareClasses, isClassAverage, shortfallOf } from './averages.js';

@@ -1,7 +1,7 @@
 // Two models' scores are compared row by row. The variance of a paired bootstrap has a closed form here, exact for a
 // mean and to first order for an area, so nothing is drawn.
 
-import type { AreaName, Metric } from '../metrics/catalogue.js';
+import type { AreaName, Metric } from '../metrics/metric.js';
 import { addMoments, MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
 import { eachLosses, SQUARE, WEIGHT } from '../tallies/probabilities.js';
 import { type Rows, sliceRows } from '../tallies/rows.js';

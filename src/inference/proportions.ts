@@ -1,4 +1,4 @@
-import type { Evidence, Metric } from '../metrics/catalogue.js';
+import type { Evidence, Metric } from '../metrics/metric.js';
 import { bisect } from './distributions.js';
 import type { Interval } from './settings.js';
 import { observed, type Table } from './tables.js';

@@ -1,7 +1,7 @@
 // The tables that stand in for rows. An empty cell would stay empty in every resample, as if it could not happen, so
 // each table also gets about two imagined rows, half of them right and half wrong: Jeffreys' prior.
 
-import type { Evidence } from '../metrics/catalogue.js';
+import type { Evidence } from '../metrics/metric.js';
 import { type Cells, CellTable, total } from '../tallies/cells.js';
 import { classCounts, emptyOutcomes, type Outcomes } from '../tallies/class-counts.js';
 import { IN_TOP_K, SQUARE, WEIGHT } from '../tallies/probabilities.js';

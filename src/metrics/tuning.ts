@@ -1,9 +1,11 @@
 import type { Goal, Options } from '../columns/options.js';
+import { STEP_BLOCK, type Steps } from '../engine/engine.js';
 import { AciertoError, show } from '../errors.js';
 import { binaryCounts, type Outcomes } from '../tallies/class-counts.js';
 import type { Ranked } from '../tallies/ranked.js';
 import type { Coverage } from './averages.js';
-import { findMetric, type Metric, shown } from './catalogue.js';
+import { findMetric, shown } from './catalogue.js';
+import type { Metric } from './metric.js';
 import type { Rate } from './rates.js';
 
 export interface Tuned {
@@ -29,6 +31,8 @@ function asRate(metric: Metric, options: Options, covered: Coverage): Rate {
 
 /** Values this close, relative to their size, differ by rounding alone. */
 const TIE = 1e-13;
+/** A wide margin for it, where erring only costs time. */
+const ROUNDING = 1e-9;
 
 /**
  * The best threshold among the observed scores and Infinity, which flags nothing. A metric for which lower is better is
@@ -42,30 +46,65 @@ export function tune(ranked: Ranked, goal: Goal, given: Options, covered?: Cover
   const objective: Rate = (outcomes) => shown(metric, formula(outcomes), options);
   const constraints = Object.entries(goal.subjectTo ?? {}).map(([name, bound]) => {
     const limited = findMetric(name);
-    return { name, bound, sign: limited.better === 'lower' ? -1 : 1, rate: asRate(limited, options, covered) };
+    return {
+      name,
+      bound,
+      better: limited.better,
+      sign: limited.better === 'lower' ? -1 : 1,
+      rate: asRate(limited, options, covered),
+    };
   });
 
   const { positives, negatives, scores } = ranked;
   const outcomes = { tp: 0, fp: 0, fn: positives, tn: negatives };
-  const best = { threshold: Number.NaN, value: Number.NaN, toBeat: -Infinity };
-  const consider = (threshold: number, value: number): void => {
-    for (const { rate, bound, sign } of constraints)
-      if (!(sign * (rate(outcomes) - bound) >= -TIE * Math.abs(bound))) return;
-    best.threshold = threshold;
-    best.value = value;
-    best.toBeat = sign * value + TIE * Math.abs(value);
+  /** The objective, signed so that higher is better. */
+  const meritAt = (tp: number, fp: number): number => {
+    outcomes.tp = tp;
+    outcomes.fp = fp;
+    outcomes.fn = positives - tp;
+    outcomes.tn = negatives - fp;
+    return sign * objective(outcomes);
   };
+  /** Of the outcomes last looked at. */
+  const isAllowed = (): boolean =>
+    constraints.every(({ rate, bound, sign }) => sign * (rate(outcomes) - bound) >= -TIE * Math.abs(bound));
 
-  if (!Number.isNaN(objective(outcomes))) consider(Infinity, objective(outcomes));
-  ranked.eachSteps(({ count, tp, fp, flagged }) => {
-    for (let at = 1; at <= count; at++) {
-      outcomes.tp = tp[at];
-      outcomes.fp = fp[at];
-      outcomes.fn = positives - tp[at];
-      outcomes.tn = negatives - fp[at];
-      const value = objective(outcomes);
+  // A metric with a direction gains by each true positive and loses by each false one. So a block of thresholds can do
+  // no better than its last tp with its first fp, and most blocks fall short of what the end of some other one reaches.
+  const canSkip =
+    scores.length > 8 * STEP_BLOCK && [metric, ...constraints].every(({ better }) => better !== 'neither');
+  let reached = -Infinity;
+  const reach = ({ count, tp, fp, flagged }: Steps): void => {
+    const merit = meritAt(tp[count], fp[count]);
+    if (merit > reached && scores[flagged[count] - 1] < Infinity && isAllowed()) reached = merit;
+  };
+  const isHopeless = ({ count, tp, fp }: Steps): boolean => {
+    const [mostFound, fewestAlarms] = [tp[count], fp[0]];
+    // At the table's edges some rate is 0/0, and stands outside that order.
+    const isInside = tp[0] + fp[0] > 0 && mostFound + fp[count] < positives + negatives;
+    const merit = meritAt(mostFound, fewestAlarms);
+    const isBarred = constraints.some(
+      ({ rate, bound, sign }) => sign * (rate(outcomes) - bound) < -ROUNDING * Math.abs(bound),
+    );
+    return isInside && (isBarred || merit < reached - ROUNDING * Math.abs(reached));
+  };
+  if (canSkip) ranked.eachSteps(reach);
+
+  const best = { threshold: Number.NaN, value: Number.NaN, toBeat: -Infinity };
+  const consider = (threshold: number, merit: number): void => {
+    if (!isAllowed()) return;
+    best.threshold = threshold;
+    best.value = sign * merit + 0;
+    best.toBeat = merit + TIE * Math.abs(merit);
+  };
+  if (!Number.isNaN(meritAt(0, 0))) consider(Infinity, meritAt(0, 0));
+  ranked.eachSteps((steps) => {
+    if (canSkip && isHopeless(steps)) return;
+    for (let at = 1; at <= steps.count; at++) {
+      const merit = meritAt(steps.tp[at], steps.fp[at]);
       // An infinite score cannot serve: as a threshold it flags nothing.
-      if (sign * value > best.toBeat && scores[flagged[at] - 1] < Infinity) consider(scores[flagged[at] - 1], value);
+      if (merit > best.toBeat && scores[steps.flagged[at] - 1] < Infinity)
+        consider(scores[steps.flagged[at] - 1], merit);
     }
   });
   if (!Number.isNaN(best.threshold)) return { threshold: best.threshold, value: best.value };

@@ -5,23 +5,16 @@ import { checkModels, type Model, modelArgument } from '../files/models.js';
 import { findColumns, listOf } from '../files/names.js';
 import { type OpenHints, openTable } from '../files/open.js';
 import type { Request } from '../files/options.js';
-import { type Field, makePlan, type Plan, planOf, type Role } from '../files/plan.js';
+import { type Field, makePlan, type Plan, type Role } from '../files/plan.js';
 import { hintsFor } from '../files/reading.js';
-import { columnsOfRole, joinTables } from '../files/separate.js';
-import type { Source } from '../files/source.js';
+import { openSeparate } from '../files/separate.js';
+import { closeAll, type Source, totalSize } from '../files/source.js';
 import type { Table } from '../files/table.js';
 import { expandFolders, openPath, STANDARD_INPUT, sizeOf, splitPath } from './paths.js';
 
 export interface OpenFile {
   table: Table;
   sources: Source[];
-}
-
-export const progressOf = ({ sources }: OpenFile): number =>
-  sources.reduce((bytes, { progress }) => bytes + progress, 0);
-
-async function closeAll(sources: readonly Source[]): Promise<void> {
-  for (const source of sources) await source.close();
 }
 
 /** Opens files by their number, and keeps the last one open, since its spans come one after another. */
@@ -63,9 +56,6 @@ export interface DataSet {
   sizes: (number | undefined)[];
   plan: Plan;
 }
-
-export const totalBytes = ({ sizes }: DataSet): number | undefined =>
-  sizes.reduce((total, size) => (total === undefined || size === undefined ? undefined : total + size), 0);
 
 function checkInputOnce(paths: readonly string[]): void {
   if (paths.indexOf(STANDARD_INPUT) === paths.lastIndexOf(STANDARD_INPUT)) return;
@@ -130,34 +120,18 @@ async function openByRole(request: Request, models: readonly Model[]): Promise<D
   }
   const places = given.map(({ text }) => splitPath(text));
   checkInputOnce(places.map(({ path }) => path));
-  const [sources, tables, fields]: [Source[], Table[], Field[]] = [[], [], []];
+  const sources: Source[] = [];
   try {
-    for (const [file, { path, columns: named }] of places.entries()) {
-      const names = [named ?? [], request.reading.id ?? []].flat();
-      sources.push(openPath(path));
-      tables.push(await openTable(sources[file], { ...hintsFor(request), names, isOneRole: true }));
-      const { role, argument } = given[file];
-      const columns = columnsOfRole(tables[file], role, named, request);
-      if (role !== 'group') fields.push({ role, argument, columns, file });
-      else
-        fields.push(
-          ...columns.map((column) => ({
-            role,
-            argument: `groups.${named === undefined && tables[file].columns.length === 1 ? path : column}`,
-            columns: [column],
-            file,
-          })),
-        );
-    }
-    const table = joinTables(tables, request.reading.id);
-    const sizes = sources.map(({ size }) => size);
-    const size = sizes.includes(undefined) ? undefined : (sizes as number[]).reduce((a, b) => a + b);
-    return {
-      name: table.name,
-      files: new Files([table.name], hintsFor(request), { table, sources }),
-      sizes: [size],
-      plan: planOf(fields, request),
-    };
+    for (const { path } of places) sources.push(openPath(path));
+    const roleFiles = given.map(({ role, argument }, file) => ({
+      role,
+      argument,
+      source: sources[file],
+      named: places[file].columns,
+    }));
+    const { table, plan } = await openSeparate(roleFiles, request);
+    const files = new Files([table.name], hintsFor(request), { table, sources });
+    return { name: table.name, files, sizes: [totalSize(sources.map(({ size }) => size))], plan };
   } catch (error) {
     await closeAll(sources);
     throw error;

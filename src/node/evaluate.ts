@@ -6,10 +6,11 @@ import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
 import type { Plan } from '../files/plan.js';
 import { ticker } from '../files/progress.js';
 import { loadWhole } from '../files/reading.js';
+import { totalProgress, totalSize } from '../files/source.js';
 import type { Table } from '../files/table.js';
 import type { Comparison } from '../report/types.js';
 import type { Tally } from '../tallies/tally.js';
-import { progressOf, totalBytes, withDataSet } from './data-set.js';
+import { withDataSet } from './data-set.js';
 import { tallyDataSet } from './threads.js';
 
 export interface FilesOptions extends FileOptions {
@@ -32,7 +33,7 @@ export function tallyFiles(paths: readonly string[], options: FilesOptions): Pro
     const tally = await tallyDataSet(
       dataSet,
       threads,
-      ticker(request.watch, totalBytes(dataSet)),
+      ticker(request.watch, totalSize(dataSet.sizes)),
       request.watch.signal,
     );
     return { name: dataSet.name, plan: dataSet.plan, tally };
@@ -48,12 +49,12 @@ export function compareFiles(
   const request = toRequest(options, RULES);
   return withDataSet(paths, request, models, async (dataSet) => {
     const { name, files, sizes, plan } = dataSet;
-    const tick = ticker(request.watch, totalBytes(dataSet));
+    const tick = ticker(request.watch, totalSize(dataSet.sizes));
     let bytes = (): number => 0;
     async function* tables(): AsyncGenerator<Table> {
       for (let index = 0, before = 0; index < sizes.length; before += sizes[index++] ?? 0) {
         const file = await files.open(index);
-        bytes = () => before + progressOf(file);
+        bytes = () => before + totalProgress(file.sources);
         yield file.table;
       }
     }

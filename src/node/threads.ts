@@ -8,9 +8,10 @@ import type { OpenHints } from '../files/open.js';
 import type { Plan } from '../files/plan.js';
 import type { Tick } from '../files/progress.js';
 import { Gathering, naming } from '../files/reading.js';
+import { totalProgress } from '../files/source.js';
 import type { Covered } from '../files/table.js';
 import type { Tally } from '../tallies/tally.js';
-import { type DataSet, progressOf } from './data-set.js';
+import type { DataSet } from './data-set.js';
 import { doApart, type Job, listJobs, type Outcome } from './jobs.js';
 import { takeWorker } from './spare-worker.js';
 
@@ -88,7 +89,7 @@ class Joiner {
   async readNext(): Promise<void> {
     const { file, span } = this.jobs[this.next];
     const open = await this.dataSet.files.open(file);
-    const tick = (rows: number): void => this.tick(rows, this.bytes + (span ? 0 : progressOf(open)));
+    const tick = (rows: number): void => this.tick(rows, this.bytes + (span ? 0 : totalProgress(open.sources)));
     this.advance(await this.gathering.add(open.table, span && { ...span, ...this.resume }, tick), 0);
   }
 

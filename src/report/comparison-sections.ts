@@ -52,7 +52,7 @@ export function verdict(comparison: Comparison): string {
   const margin = ({ difference, interval, adjustedPValue }: Difference): string =>
     Number.isNaN(adjustedPValue)
       ? `${showMetric(difference)}, on too few rows for a test`
-      : `${showMetric(difference)} (${showPercent(comparison.level)} interval ${showInterval(interval)}, ${p} ${showPValue(adjustedPValue, '= ')})`;
+      : `${showMetric(difference)} (${showPercent(comparison.level)} interval ${others.length > 1 ? 'for this pair alone ' : ''}${showInterval(interval)}, ${p} ${showPValue(adjustedPValue, '= ')})`;
 
   const [beaten, close] = [leads.filter(isClear), leads.filter((row) => !isClear(row))];
   const sentences =

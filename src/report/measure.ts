@@ -6,7 +6,7 @@ import { scalePositions } from '../metrics/agreement.js';
 import type { Bounds } from '../metrics/areas.js';
 import { type Coverage, coverageOf } from '../metrics/averages.js';
 import { reliability } from '../metrics/calibration.js';
-import type { Evidence } from '../metrics/catalogue.js';
+import type { Evidence } from '../metrics/metric.js';
 import { type Cells, CellTable, total } from '../tallies/cells.js';
 import { classCounts } from '../tallies/class-counts.js';
 import type { Classes } from '../tallies/classes.js';

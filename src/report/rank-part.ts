@@ -8,7 +8,7 @@ import type { Settings } from '../inference/settings.js';
 import { classSizes, sizeOf, withVariances } from '../inference/tables.js';
 import { Areas, areasOf, aucAgainstEach, type Bounds, boundsOf, sweep } from '../metrics/areas.js';
 import { type Coverage, meanOfDefined } from '../metrics/averages.js';
-import type { Evidence } from '../metrics/catalogue.js';
+import type { Evidence } from '../metrics/metric.js';
 import { Thinner } from '../metrics/threshold-table.js';
 import { tune } from '../metrics/tuning.js';
 import type { Cells } from '../tallies/cells.js';

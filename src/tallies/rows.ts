@@ -1,6 +1,6 @@
 import { concatenate } from '../columns/inputs.js';
 import type { LabelSets } from '../columns/label-sets.js';
-import { take } from '../columns/take.js';
+import { asUnits, take } from '../columns/take.js';
 import { arrayLike, F32, type FloatArray, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
 import type { Readable } from '../engine/engine.js';
 import { AciertoError, showCount } from '../errors.js';
@@ -83,9 +83,7 @@ export function eachGroup(rows: Rows, groupCount: number, visit: (group: number,
     visit(0, rows);
     return;
   }
-  const starts = new Uint32Array(groupCount + 1);
-  for (let row = 0; row < groups.length; row++) starts[groups[row] + 1]++;
-  for (let group = 1; group <= groupCount; group++) starts[group] += starts[group - 1];
+  const starts = startsOf(groups, groupCount);
   const grouped = mapColumns({ ...rows, groups: undefined }, rows.length, (column, width) =>
     deal(column, width, groups, starts.slice()),
   );
@@ -94,17 +92,40 @@ export function eachGroup(rows: Rows, groupCount: number, visit: (group: number,
   }
 }
 
+function startsOf(groups: Int32Array, groupCount: number): Uint32Array {
+  const starts = new Uint32Array(groupCount + 1);
+  for (let row = 0; row < groups.length; row++) starts[groups[row] + 1]++;
+  for (let group = 1; group <= groupCount; group++) starts[group] += starts[group - 1];
+  return starts;
+}
+
 /** Moves each row to the next place of its group. That reads in order and writes to a few cache lines, one a group. */
 function deal(column: Column, width: number, groups: Int32Array, next: Uint32Array): Column {
-  const source = column as Float64Array;
-  const dealt = (isNumericArray(column) ? arrayLike(column, column.length) : [...column]) as Float64Array;
-  if (width === 1) {
-    for (let row = 0; row < groups.length; row++) dealt[next[groups[row]]++] = source[row];
-  } else {
-    for (let row = 0, from = 0; row < groups.length; row++)
-      for (let to = width * next[groups[row]]++, end = to + width; to < end; to++) dealt[to] = source[from++];
+  if (!isNumericArray(column)) {
+    const lists = [...column];
+    for (const [row, list] of column.entries()) lists[next[groups[row]]++] = list;
+    return lists;
   }
+  const dealt = arrayLike(column, column.length);
+  const [source, target, units] = asUnits(column, dealt, width);
+  dealUnits(source, target, units, groups, next);
   return dealt;
+}
+
+function dealUnits(
+  source: Int32Array | Uint8Array,
+  target: Int32Array | Uint8Array,
+  width: number,
+  groups: Int32Array,
+  next: Uint32Array,
+): void {
+  if (width === 1) {
+    for (let row = 0; row < groups.length; row++) target[next[groups[row]]++] = source[row];
+    return;
+  }
+  for (let row = 0, from = 0; row < groups.length; row++) {
+    for (let to = width * next[groups[row]]++, end = to + width; to < end; to++) target[to] = source[from++];
+  }
 }
 
 /** What one sort holds in WebAssembly's 4 GiB. Weights and pairwise AUC make it carry row numbers too. */

@@ -4,9 +4,10 @@
 
 import crc32 from 'crc-32';
 import { keyOf } from '../columns/label.js';
-import { ignoredLabels, isMultilabel, isRecord, type Options } from '../columns/options.js';
+import { checkOptions, ignoredLabels, isMultilabel, isRecord, type Options } from '../columns/options.js';
 import { ARRAY_TYPES, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
 import { AciertoError, printable } from '../errors.js';
+import { isState } from './state-checks.js';
 import type { TallyState } from './tally.js';
 
 const MAGIC = 'acierto\0';
@@ -134,7 +135,7 @@ export function decodeState(input: Uint8Array): Saved {
   };
   try {
     const saved: Saved = JSON.parse(new TextDecoder().decode(bytes.subarray(PREAMBLE, headerEnd)), untag);
-    if (at === end && isRecord(saved.options) && isRecord(saved.state)) return saved;
+    if (at === end && isState(saved.state, checkOptions(saved.options))) return saved;
   } catch {
     // Whatever is wrong with it, the way out is the same.
   }

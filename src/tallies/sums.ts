@@ -15,6 +15,8 @@ export type TableName = 'bins' | 'byLabel' | 'byRow';
 /** Laid out in probabilities.ts, and by `addLabelRanks`. */
 export type VectorName = 'probabilities' | 'labelRanks';
 
+export const LABEL_RANK_PLACES = 3 * MOMENT_PLACES;
+
 export interface SumsState {
   tables: Partial<Record<TableName, Cells>>;
   vectors: Partial<Record<VectorName, Float64Array>>;
@@ -55,7 +57,7 @@ export class Sums {
         this.table('byRow'),
       );
       if (scores) {
-        this.vectors.labelRanks ??= new Float64Array(3 * MOMENT_PLACES);
+        this.vectors.labelRanks ??= new Float64Array(LABEL_RANK_PLACES);
         addLabelRanks(this.vectors.labelRanks, rows.truth as Uint8Array, scores, length, weights);
       }
     } else {

@@ -203,6 +203,11 @@ describe('a long read', () => {
   });
 });
 
+test('truth and scores may come in separate files', async () => {
+  const files = { truth: new Blob([rows.map((row) => row[0]).join('\n')]), scores: new Blob([clean]).stream() };
+  expect(await evaluateFile(files, { scores: 'score' })).toEqual(expected);
+});
+
 test('a file can be looked at, and loaded whole', async () => {
   expect(await inspectFile(new Blob([clean]))).toEqual({
     format: 'csv',

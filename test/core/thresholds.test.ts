@@ -45,6 +45,23 @@ describe.each(ENGINES)('%s', (engine) => {
       RUNS,
     ));
 
+  test('passing over hopeless blocks of a long table changes no choice', () => {
+    const next = random(9);
+    const truth = Uint8Array.from({ length: 30_000 }, () => next() < 0.2);
+    for (const skill of [0, 0.3, -0.3]) {
+      const scores = Float32Array.from(truth, (label) => next() + skill * label);
+      const ranked = ranking(truth, scores, { engine, ...extras });
+      // A constraint with no direction, which every threshold meets, has every block looked at.
+      for (const { name } of tunable)
+        for (const subjectTo of [{}, { recall: 0.4 }, { fpr: 0.5 }]) {
+          const [quick, full] = [subjectTo, { ...subjectTo, prevalence: 0 }].map((bounds) =>
+            ranked.bestThreshold({ maximize: name, subjectTo: bounds }),
+          );
+          expect(quick.threshold, `${name} at skill ${skill}`).toBe(full.threshold);
+        }
+    }
+  });
+
   test('bestThreshold agrees with trying every threshold, for every metric', () =>
     fc.assert(
       fc.property(

@@ -93,6 +93,14 @@ test('the slider moves the matrix, the metrics and the point on the curve', asyn
   }
 });
 
+test('two .npy arrays open together', async () => {
+  const paths = ['truth-bool', 'scores-column'].map((name) => `test/fixtures/formats/${name}.npy`);
+  const table = JSON.parse(readFileSync('test/fixtures/formats/table.json', 'utf8'));
+  await page.locator('#file').setInputFiles(paths);
+  await state('ready');
+  await expectShown(evaluate({ truth: table.is_cat, scores: table.p_cat }, { costs }));
+});
+
 test('beta and the costs change the numbers and the best thresholds', async () => {
   await open('run.csv', CSV);
   await page.getByLabel('Beta').fill('2');

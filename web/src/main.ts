@@ -16,7 +16,8 @@ let analysis: Analysis | undefined;
 /** The goal whose threshold the controls already show. */
 let shownGoal: Tuning['threshold'] | undefined;
 
-const sourceName = (): string => (source instanceof File ? source.name : 'Sample: card payments');
+const sourceName = (): string =>
+  Array.isArray(source) ? source.map(({ name }) => name).join(' and ') : 'Sample: card payments';
 
 function showView({ report, tuning, isSettled }: View): void {
   if (typeof tuning?.threshold === 'object' && tuning.threshold !== shownGoal)
@@ -38,10 +39,7 @@ async function inspect(started: Analysis): Promise<void> {
   const layout = await started.inspect(source, readSettings().reading);
   showColumns(layout);
   if (layout.columns.length === 1)
-    throw new Error(
-      `${sourceName()} has one column, and the explorer needs truth and predictions in one file. ` +
-        'The command reads them from two: acierto --truth y.npy --scores p.npy --html report.html',
-    );
+    throw new Error(`${sourceName()} has one column. Choose the file of truth and the file of predictions together.`);
   await load(started);
 }
 
@@ -105,7 +103,7 @@ function startOver(): void {
 
 async function save(format: 'json' | 'html'): Promise<void> {
   const { report, tuning } = await (analysis as Analysis).settled();
-  const name = `${source instanceof File ? source.name.replace(/\.\w+(\.gz)?$/, '') : 'sample'}-report.${format}`;
+  const name = `${Array.isArray(source) ? source[0].name.replace(/\.\w+(\.gz)?$/, '') : 'sample'}-report.${format}`;
   if (format === 'json') download(name, 'application/json', toJson(report));
   else
     download(
@@ -118,7 +116,7 @@ async function save(format: 'json' | 'html'): Promise<void> {
 const fileInput = byId<HTMLInputElement>('file');
 byId('choose-file').onclick = () => fileInput.click();
 fileInput.onchange = () => {
-  if (fileInput.files?.length) open(fileInput.files[0]);
+  if (fileInput.files?.length) open([...fileInput.files]);
   fileInput.value = '';
 };
 document.ondragover = (event) => {
@@ -129,7 +127,7 @@ document.ondragleave = () => document.body.classList.remove('dragging');
 document.ondrop = (event) => {
   event.preventDefault();
   document.body.classList.remove('dragging');
-  if (event.dataTransfer?.files.length) open(event.dataTransfer.files[0]);
+  if (event.dataTransfer?.files.length) open([...event.dataTransfer.files]);
 };
 byId('sample').onclick = () => open({ sampleRows: Number(byId<HTMLSelectElement>('sample-rows').value) });
 byId('start-over').onclick = startOver;

@@ -2,7 +2,8 @@
 
 import type { Costs, Goal, Options } from 'acierto';
 
-export type Source = File | { sampleRows: number };
+/** Several files are a column each, such as .npy arrays of truth and scores. */
+export type Source = File[] | { sampleRows: number };
 
 export interface Roles {
   /** Several are the 0/1 indicators of a multilabel task. */

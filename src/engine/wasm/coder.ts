@@ -8,6 +8,9 @@ const DIRECT_RANGE = 2 ** 22;
 /** A sparse cell has this many bits for each axis. */
 export const MAX_CODE_BITS = 21;
 
+const UNKNOWN = -(2 ** 30);
+const NO_IDS = /* @__PURE__ */ new Int32Array(0);
+
 const bitsFor = (greatestCode: number): number => Math.max(1, 32 - Math.clz32(greatestCode));
 
 /** Numbers the distinct values of a column in order of appearance. Its size is fixed; the owner restarts it when full. */
@@ -47,7 +50,7 @@ export class Coder {
   private greatest = 0;
   private interner: Interner | undefined;
   /** The id of each code met so far. */
-  private ids: (number | undefined)[] = [];
+  private ids = NO_IDS;
   private readonly axis: Axis;
   private readonly workspace: Workspace;
   private readonly at: Addresses['axes'][number];
@@ -128,23 +131,40 @@ export class Coder {
   /** Forgets all codes. */
   restart(): void {
     this.interner = undefined;
-    this.ids = [];
+    this.ids = NO_IDS;
     this.offset = 0;
     this.greatest = 0;
     this.bits = 1;
   }
 
   idOf(code: number): number {
-    return this.ids[code] ?? this.learn(code);
+    return this.knownId(code) ?? this.learn(code);
   }
 
   knownId(code: number): number | undefined {
-    return this.ids[code];
+    return code < this.ids.length && this.ids[code] !== UNKNOWN ? this.ids[code] : undefined;
+  }
+
+  /** Replaces codes by their ids. */
+  toIds(codes: Int32Array): Int32Array {
+    let { ids } = this;
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row];
+      if (code >= ids.length || ids[code] === UNKNOWN) {
+        this.learn(code);
+        ids = this.ids;
+      }
+      codes[row] = ids[code];
+    }
+    return codes;
   }
 
   private learn(code: number): number {
-    // Sized in one step: filling an array out of order would make it a slow hash table.
-    if (code >= this.ids.length) this.ids = this.ids.concat(new Array(2 ** bitsFor(code) - this.ids.length));
+    if (code >= this.ids.length) {
+      const known = this.ids;
+      this.ids = new Int32Array(2 ** Math.max(this.bits, bitsFor(code))).fill(UNKNOWN);
+      this.ids.set(known);
+    }
     const values = this.workspace.views[this.type];
     const value = this.interner
       ? values[this.interner.at.distinct / values.BYTES_PER_ELEMENT + code]
@@ -168,7 +188,7 @@ export class Coder {
     const bits = Math.max(this.bits, bitsFor(greatest - offset));
     const scattered = 2 ** bits > 256 + 8 * this.axis.length;
     if (scattered && ARRAY_TYPES[this.type].BYTES_PER_ELEMENT >= 4) return false;
-    if (offset !== this.offset) this.ids = [];
+    if (offset !== this.offset) this.ids = NO_IDS;
     this.offset = offset;
     this.greatest = greatest;
     this.bits = bits;

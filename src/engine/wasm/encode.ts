@@ -17,7 +17,7 @@ export function encode(workspace: Workspace, axis: Axis, ids: Uint8Array | Int32
     coder.load(values);
     if (toBytes && start > 0 && coder.bits <= 4 && mapKnownBytes(workspace, coder, ids, start, end)) continue;
     while (!coder.appendTo(at.zeros, at.keys)) coder.widen();
-    for (let row = start, code = at.keys >> 2; row < end; row++) ids[row] = coder.idOf(words[code++]);
+    ids.set(coder.toIds(words.subarray(at.keys / 4, at.keys / 4 + end - start)), start);
   }
 }
 

@@ -11,6 +11,8 @@ export interface Job {
   coders: Coder[];
   rows: number;
   weighted: boolean;
+  /** What a cell of the table takes: a count, Σw alone, or Σw, Σw² and a count. */
+  cellBytes: 4 | 8 | 32;
   sink: CellSink;
 }
 
@@ -33,7 +35,7 @@ export interface Method {
 /** Fewer rows would not repay folding a table of pairs, or summing in four lanes. */
 const LONG_INPUT = 2 ** 16;
 
-/** Matches `LANE_BYTES` in assembly/weigh.ts. */
+/** Matches `LANE_CELLS` in assembly/weigh.ts. */
 const LANE_CELLS = 264;
 
 export function chooseMethod(job: Job): Method {
@@ -48,7 +50,9 @@ export function chooseMethod(job: Job): Method {
     if (bits > 12 && !weighted && sink.margins?.comparable && first.isDirect && second.isDirect)
       return new Margins(job, widest);
   }
-  const tableBytes = 2 ** bits * (weighted ? 32 : 4);
+  const areSmall = coders.length === 3 && Math.max(first.bits, second.bits) <= 4 && coders[2].bits <= 8;
+  if (areSmall && !weighted && rows >= LONG_INPUT) return new Triples(job);
+  const tableBytes = 2 ** bits * job.cellBytes;
   return tableBytes <= Math.min(TABLE_BYTES, 8192 + 64 * rows) ? new Dense(job, bits) : new Sparse(job);
 }
 
@@ -76,14 +80,13 @@ class Binary implements Method {
 /** Two axes of up to 16 codes, packed into a byte. Counts take two rows an increment; weights go to four lanes. */
 class Pairs implements Method {
   readonly cells: number;
-  readonly onBytes: boolean;
+  readonly onBytes = true;
   readonly keySize = 1;
   private readonly radix: number;
 
   constructor(private readonly job: Job) {
     this.radix = job.weighted ? 16 : Math.max(job.coders[0].size, job.coders[1].size);
     this.cells = job.weighted ? 4 * LANE_CELLS : this.radix ** 2;
-    this.onBytes = !job.weighted;
   }
 
   count(rows: number): number {
@@ -108,6 +111,29 @@ class Pairs implements Method {
     const { coders, sink } = this.job;
     const code = cell % LANE_CELLS;
     sink.add(coders[0].idOf(Math.floor(code / this.radix)), coders[1].idOf(code % this.radix), 0, rows, weight, square);
+  }
+}
+
+/** Two axes of up to 16 codes, and a third of up to 256:   [ c | a | b ]   in 16 bits. */
+class Triples implements Method {
+  readonly cells = 2 ** 16;
+  readonly onBytes = true;
+  readonly keySize = 1;
+
+  constructor(private readonly job: Job) {}
+
+  count(rows: number): number {
+    const { kernels, at, bytes, words } = this.job.workspace;
+    const [a, b, c] = this.job.coders.map((coder) => coder.toBytes());
+    if (!(a && b && c && kernels.packPairs(a, b, padded(rows), 16, at.sums))) return 0;
+    kernels.interleave(at.sums, c, padded(rows), at.keys);
+    kernels.countPairs(at.keys, 2 * padded(rows), at.table);
+    words[at.table / 4 + bytes[c + rows - 1] * 256 + bytes[at.sums + rows - 1]] -= padded(rows) - rows;
+    return at.keys;
+  }
+
+  emit(cell: number, rows: number): void {
+    emitCodes(this.job, (cell >> 4) & 15, cell & 15, cell >> 8, rows, rows, rows);
   }
 }
 

@@ -3,12 +3,13 @@ import { AciertoError } from '../../errors.js';
 import type { Kernels } from './generated.js';
 
 /** Null where the host refuses: under a strict CSP, or with no SIMD. */
-function compile(base64: string): WebAssembly.Module | null {
+function compile(hex: string): WebAssembly.Module | null {
   try {
     // Node's own decoder is quicker to start, which the command notices.
-    return new WebAssembly.Module(
-      globalThis.Buffer?.from(base64, 'base64') ?? Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
-    );
+    const bytes =
+      globalThis.Buffer?.from(hex, 'hex') ??
+      Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+    return new WebAssembly.Module(bytes);
   } catch {
     return null;
   }
@@ -16,11 +17,11 @@ function compile(base64: string): WebAssembly.Module | null {
 
 export type Embedded = () => WebAssembly.Module | null;
 
-/** A module in base64, compiled on first use. */
-export function embedded(base64: string): Embedded {
+/** A module in hexadecimal, compiled on first use. */
+export function embedded(hex: string): Embedded {
   let module: WebAssembly.Module | null | undefined;
   return () => {
-    if (module === undefined) module = compile(base64);
+    if (module === undefined) module = compile(hex);
     return module;
   };
 }

@@ -2,7 +2,7 @@ import { F64, type FloatArray, rowsOf, typeOf } from '../arrays.js';
 import { type Axis, type CellSink, COUNTING_RUN, SUMMING_RUN } from '../engine.js';
 import { Coder } from './coder.js';
 import { chooseMethod, type Job, type Method } from './methods.js';
-import { WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
+import { LONG_WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
 
 const DRAIN_CELLS = WINDOW_ROWS / 2;
 
@@ -20,7 +20,14 @@ export class Tabulation {
     sink: CellSink,
   ) {
     const coders = axes.map((axis, index) => new Coder(axis, workspace, index));
-    this.job = { workspace, coders, rows: axes[0].length, weighted: weights !== undefined, sink };
+    this.job = {
+      workspace,
+      coders,
+      rows: axes[0].length,
+      weighted: weights !== undefined,
+      cellBytes: weights ? (sink.margins ? 8 : 32) : 4,
+      sink,
+    };
     this.method = chooseMethod(this.job);
   }
 
@@ -44,8 +51,11 @@ export class Tabulation {
       for (const coder of coders) if (coder.isFull) coder.restart();
       this.method = chooseMethod(this.job);
     }
-    const long = start > 0 && this.method.onBytes && coders[0].isPlainBytes && coders[1].isPlainBytes;
-    let end = this.load(start, Math.min(rows, start + (long ? WINDOW_BYTES : WINDOW_ROWS)));
+    const long = start > 0 && this.method.onBytes && coders.every((coder) => coder.isPlainBytes);
+    let end = this.load(
+      start,
+      Math.min(rows, start + (long ? LONG_WINDOW_BYTES / (this.weights ? 8 : 4) : WINDOW_ROWS)),
+    );
     let keys = this.method.count(end - start);
     // Widening takes a window of ordinary length.
     while (!keys && end - start > WINDOW_ROWS) {
@@ -71,13 +81,13 @@ export class Tabulation {
   }
 
   private weigh(keys: number, weights: FloatArray): void {
-    const { workspace, sink } = this.job;
+    const { workspace, cellBytes } = this.job;
     const { kernels, at } = workspace;
     const address =
       typeOf(weights) === F64
         ? workspace.place(weights, F64, at.weights)
         : workspace.writeDoubles(weights, at.weights, at.sums);
-    if (!kernels.weigh(this.method.keySize, keys, address, weights.length, !!sink.margins, at.table))
+    if (!kernels.weigh(this.method.keySize, keys, address, weights.length, cellBytes, at.table))
       this.weightsAreValid = false;
   }
 
@@ -96,7 +106,7 @@ export class Tabulation {
     for (let from = 0; from < method.cells; from += DRAIN_CELLS) {
       const to = Math.min(method.cells, from + DRAIN_CELLS);
       const count = weights
-        ? kernels.drainWeights(at.table, from, to, at.drained, at.sums)
+        ? kernels.drainWeights(at.table, this.job.cellBytes, from, to, at.drained, at.sums)
         : kernels.drainCounts(at.table, from, to, at.drained);
       for (let index = 0; index < count; index++) {
         const rows = words[drained + 2 * index + 1];
@@ -111,6 +121,6 @@ export class Tabulation {
   private discard(): void {
     const { bytes, at } = this.job.workspace;
     this.method.settle?.();
-    bytes.fill(0, at.table, at.table + this.method.cells * (this.weights ? 32 : 4));
+    bytes.fill(0, at.table, at.table + this.method.cells * this.job.cellBytes);
   }
 }

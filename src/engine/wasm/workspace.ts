@@ -6,6 +6,9 @@ import { HEAP_START, Heap, Layout } from './heap.js';
 export const WINDOW_BYTES = 2 ** 16;
 export const WINDOW_ROWS = 2 ** 13;
 
+/** Bytes are counted so fast that fewer, longer windows pay. */
+export const LONG_WINDOW_BYTES = 2 ** 18;
+
 export const TABLE_BYTES = 2 ** 25;
 export const INTERNER_SLOT_BITS = 18;
 const SCRATCH_BYTES = 2 ** 22;
@@ -13,7 +16,7 @@ const SCRATCH_BYTES = 2 ** 22;
 /** Addresses in a workspace. Pages that are never touched cost nothing. */
 function layOut() {
   const layout = new Layout(HEAP_START);
-  const window = (): number => layout.take(WINDOW_ROWS * 8);
+  const window = (): number => layout.take(LONG_WINDOW_BYTES);
   const interner = () => ({
     slots: layout.take(16 << INTERNER_SLOT_BITS),
     distinct: layout.take(4 << INTERNER_SLOT_BITS),

@@ -1,10 +1,10 @@
 // Holds the rows, and makes whole reports from them.
 
 import { AciertoError, type Columns, confusionMatrix, evaluate, type Label, type Options, type Report } from 'acierto';
-import { inspectFile, type LoadedFile, loadFile } from 'acierto/files';
+import { type FileOptions, inspectFile, type LoadedFile, loadFile, type SeparateFiles } from 'acierto/files';
 import { expose, wrap } from 'comlink';
 import { generateSample, SAMPLE_LAYOUT, sampleColumns } from '../sample.js';
-import type { Layout, OnProgress, Settings, Source, Tuning } from '../settings.js';
+import type { Layout, OnProgress, Roles, Settings, Source, Tuning } from '../settings.js';
 import type { CutsWorker } from './cuts.js';
 
 let columns: Columns;
@@ -13,19 +13,45 @@ let options: Options;
 
 async function read(source: Source, settings: Settings, onProgress: OnProgress): Promise<LoadedFile> {
   const { roles, reading, options } = settings;
-  if (!(source instanceof File))
-    return { columns: sampleColumns(generateSample(source.sampleRows, onProgress), roles) };
-  return loadFile(source, {
-    ...roles,
+  if (!Array.isArray(source)) return { columns: sampleColumns(generateSample(source.sampleRows, onProgress), roles) };
+  const all: FileOptions = {
     ...reading,
     ...options,
-    onProgress: ({ bytes, rows }) => onProgress(`Reading: ${rows.toLocaleString('en')} rows`, bytes / source.size || 0),
+    onProgress: ({ bytes, totalBytes = 1, rows }) =>
+      onProgress(`Reading: ${rows.toLocaleString('en')} rows`, bytes / totalBytes),
+  };
+  return source.length === 1 ? loadFile(source[0], { ...roles, ...all }) : loadFile(filesByRole(source, roles), all);
+}
+
+function filesByRole(files: File[], roles: Roles): SeparateFiles {
+  const entries = Object.entries(roles).map(([role, choice]) => {
+    const [name, ...others] = [choice ?? []].flat();
+    if (others.length > 0) throw new Error(`Choose one file for ${role === 'by' ? 'the groups' : role}.`);
+    return [role, files.find((file) => file.name === name)];
   });
+  return Object.fromEntries(entries);
+}
+
+/** Each file stands as a column, and its name suggests its role. */
+function layoutOf(files: File[]): Layout {
+  const columns = files.map(({ name }) => name);
+  const truth = columns.find((name) => /tru[et]|label|gold|target|^y\./i.test(name) && !/pred/i.test(name));
+  const others = columns.filter((name) => name !== truth);
+  const scores = others.find((name) => /score|prob|logit|^p\./i.test(name));
+  return {
+    columns,
+    roles: {
+      truth,
+      scores: scores ? [scores] : undefined,
+      predicted: scores ? undefined : others.find((name) => /pred/i.test(name)),
+    },
+  };
 }
 
 const api = {
   async inspect(source: Source, reading: Settings['reading']): Promise<Layout> {
-    return source instanceof File ? inspectFile(source, reading) : SAMPLE_LAYOUT;
+    if (!Array.isArray(source)) return SAMPLE_LAYOUT;
+    return source.length === 1 ? inspectFile(source[0], reading) : layoutOf(source);
   },
 
   /** The first report; or the classes, if the positive one has yet to be chosen. */

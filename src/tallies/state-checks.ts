@@ -1,0 +1,109 @@
+// Whether decoded data is a tally's state. The checksum catches damage; this catches a state that was written wrongly.
+
+import { keyOf } from '../columns/label.js';
+import { isRecord, type Options } from '../columns/options.js';
+import { F32, F64, I32, isNumericArray, type NumericArray, typeOf, U8 } from '../engine/arrays.js';
+import type { Cells } from './cells.js';
+import type { Form } from './form.js';
+import { emptyProbabilitySums } from './probabilities.js';
+import type { Rows } from './rows.js';
+import { LABEL_RANK_PLACES, type SumsState } from './sums.js';
+import type { TallyState } from './tally.js';
+
+/** Whether a value is an array of one of these types and this length, with all values in [least, below). */
+function isColumn(value: unknown, types: number[], length: number, least = -Infinity, below = Number.NaN): boolean {
+  if (!isNumericArray(value) || !types.includes(typeOf(value)) || value.length !== length) return false;
+  for (let at = 0; at < length; at++) if (!((value as NumericArray)[at] >= least) || value[at] >= below) return false;
+  return true;
+}
+
+function areCells(cells: Cells, [sizeA, sizeB, sizeC]: number[], leastB = 0): boolean {
+  const length = cells?.a?.length;
+  const areIds =
+    isColumn(cells?.a, [I32], length, 0, sizeA) &&
+    isColumn(cells.b, [I32], length, leastB, sizeB) &&
+    isColumn(cells.c, [I32], length, 0, sizeC);
+  return areIds && [cells.rows, cells.weight, cells.square].every((sums) => isColumn(sums, [F64], length, 0));
+}
+
+function isForm({ kind, width, groups }: Form): boolean {
+  const widthFits = {
+    labels: width === 0,
+    confidence: width === 0,
+    binary: width === 1 || width === 2,
+    matrix: width > 2,
+    multilabel: width >= 0,
+  }[kind];
+  return (
+    widthFits && Number.isInteger(width) && Array.isArray(groups) && groups.every((name) => typeof name === 'string')
+  );
+}
+
+function areSums({ tables, vectors }: SumsState, { kind, width }: Form, labels: number, options: Options): boolean {
+  const isMultilabel = kind === 'multilabel';
+  const sizes = {
+    bins: width > 0 && [kind === 'binary' ? 1 : width, Infinity, 1],
+    byLabel: isMultilabel && [labels, 4, 1],
+    byRow: isMultilabel && [Infinity, Infinity, Infinity],
+  };
+  const lengths = {
+    probabilities: !isMultilabel && emptyProbabilitySums(options).length,
+    labelRanks: isMultilabel && width > 0 && LABEL_RANK_PLACES,
+  };
+  const fits = <T>(
+    found: Record<string, T>,
+    wanted: Record<string, unknown>,
+    holds: (value: T, name: string) => boolean,
+  ): boolean =>
+    isRecord(found) &&
+    Object.keys(found).every((name) => Object.hasOwn(wanted, name)) &&
+    Object.entries(wanted).every(([name, is]) => (is ? holds(found[name], name) : !found[name]));
+  return (
+    fits(tables, sizes, (cells, name) =>
+      areCells(cells, sizes[name as keyof typeof sizes] as number[], name === 'bins' ? -Infinity : 0),
+    ) &&
+    fits(vectors, lengths, (vector, name) => isColumn(vector, [F64], lengths[name as keyof typeof lengths] as number))
+  );
+}
+
+function areRows(rows: Rows, { kind, width, predicted, weighted, groups }: Form, groupCount: number): boolean {
+  const { length } = rows;
+  const cells = kind === 'binary' ? length : length * width;
+  return (
+    length > 0 &&
+    isColumn(rows.scores, [F32, F64], cells) &&
+    (kind === 'matrix' ? isColumn(rows.truth, [I32], length, 0, width) : isColumn(rows.truth, [U8], cells, 0, 2)) &&
+    (kind === 'multilabel' && predicted ? isColumn(rows.predicted, [U8], cells, 0, 2) : !rows.predicted) &&
+    (weighted ? isColumn(rows.weights, [F32, F64], length, 0, Infinity) : !rows.weights) &&
+    (groups.length > 0 ? isColumn(rows.groups, [I32], length, 0, groupCount) : !rows.groups)
+  );
+}
+
+/** May also throw, on data that is nothing like a state. */
+export function isState(
+  { form, labels, isDeclared, groups, cells, skipped, scoreFacts, sums, rows }: TallyState,
+  options: Options,
+): boolean {
+  if (!form) return cells.a.length === 0;
+  const classes = form.kind === 'multilabel' ? 1 : labels.length;
+  const keepsRows = form.width > 0 && !options.binned;
+  const present = new Set(cells.c);
+  return (
+    isForm(form) &&
+    labels.every((key) => keyOf(key) === key) &&
+    new Set(labels).size === labels.length &&
+    (form.width < (form.kind === 'multilabel' ? 1 : 2) || (isDeclared && labels.length === form.width)) &&
+    groups.every((values) => values.length === form.groups.length) &&
+    areCells(cells, [classes, classes, groups.length]) &&
+    areCells(skipped, [1, 1, groups.length]) &&
+    typeof scoreFacts.least === 'number' &&
+    typeof scoreFacts.greatest === 'number' &&
+    sums.length <= groups.length &&
+    sums.every((part) => part === null || areSums(part, form, labels.length, options)) &&
+    rows.every((part) => areRows(part, form, groups.length)) &&
+    (keepsRows
+      ? rows.reduce((total, { length }) => total + length, 0) ===
+          cells.rows.reduce((total, count) => total + count, 0) && !sums.some(Boolean)
+      : rows.length === 0 && [...present].every((group) => (form.kind === 'labels') === !sums[group]))
+  );
+}
