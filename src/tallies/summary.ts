@@ -4,6 +4,7 @@ import { compareGroups, type GroupValue } from '../columns/groups.js';
 import { isGoal, type Options } from '../columns/options.js';
 import type { FloatArray } from '../engine/arrays.js';
 import type { Engine } from '../engine/engine.js';
+import { AciertoError } from '../errors.js';
 import { poolBins, rankedBins } from './bins.js';
 import { type Cells, CellTable, eachRun, renumbered, total } from './cells.js';
 import { noRows } from './class-counts.js';
@@ -58,6 +59,7 @@ export class Summary implements Context {
       form.kind === 'multilabel',
     ));
     const whole = this.indexedCells(0);
+    checkScale(total(whole.weight));
     const { store, keepsRows } = tally;
     const arePlain =
       form.kind === 'binary' &&
@@ -186,6 +188,15 @@ export class Summary implements Context {
     const indexes = this.form.kind === 'multilabel' ? undefined : this.indexOfId;
     return renumbered(this.tally.cells.unsorted(), { a: indexes, b: indexes, c: group });
   }
+}
+
+/** AUC, kappa, MCC and variances square the total weight. */
+function checkScale(weight: number): void {
+  if (weight >= 1e-150 && weight <= 1e150) return;
+  throw new AciertoError(
+    'invalid-weight',
+    `The weights sum to ${weight}, whose square a float64 cannot hold. Scale them to sum to between 1e-150 and 1e150.`,
+  );
 }
 
 export function mergeSums(parts: readonly (Sums | undefined)[]): Sums {

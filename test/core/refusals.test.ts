@@ -191,3 +191,10 @@ describe.each(ENGINES)('%s', (engine) => {
     expect(evaluator.report()).toEqual(evaluate({ truth: ['a', 'b'], ...good }, options));
   });
 });
+
+test('weights whose sum cannot be squared, and options that are no object', () => {
+  const columns = { truth: [1, 0], scores: [0.8, 0.3] };
+  for (const weight of [1e-200, 1e200])
+    expect(refusal(() => evaluate({ ...columns, weights: [weight, weight] })).code).toBe('invalid-weight');
+  expect(refusal(() => evaluate(columns, 'macro')).code).toBe('invalid-option');
+});
