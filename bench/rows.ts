@@ -11,7 +11,7 @@ export interface Rows {
 }
 
 /** Uniform on (0, 1), from a 32-bit xorshift. */
-function generator(): () => number {
+export function generator(): () => number {
   let state = 0x2545f491;
   return () => {
     state ^= state << 13;
