@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'limit-exceeded'
   | 'out-of-memory'
   | 'worker-failed'
+  | 'engine-failed'
   | 'engine-unavailable';
 
 /** One value of the caller's input: `predicted[41]`, or `scores[41][2]` in a matrix. */
@@ -39,6 +40,28 @@ export class AciertoError extends Error {
     super(place ? `${showPlace(place)} ${message}` : message);
     this.code = code;
     if (place) this.place = place;
+  }
+}
+
+/** By name, because a host may have no `WebAssembly`. */
+export const isTrap = (error: unknown): boolean => (error as Error | undefined)?.name === 'RuntimeError';
+
+/** Runs a job, and turns a failed allocation or a WebAssembly trap into an `AciertoError` with that `cause`. */
+export function guarded<T>(job: () => T): T {
+  try {
+    return job();
+  } catch (cause) {
+    const failure = (code: ErrorCode, what: string, advice: string): AciertoError =>
+      Object.assign(new AciertoError(code, `${what} (${(cause as Error).message}). ${advice}`), { cause });
+    if (isTrap(cause))
+      throw failure(
+        'engine-failed',
+        'The engine stopped',
+        "Please report this bug, and set `engine` to 'js' meanwhile.",
+      );
+    if (cause instanceof RangeError && /allocat|memory|invalid .*length/i.test(cause.message))
+      throw failure('out-of-memory', 'Memory ran out', 'Use smaller batches, and evaluate scores with `binned`.');
+    throw cause;
   }
 }
 

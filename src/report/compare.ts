@@ -1,5 +1,5 @@
 import type { Options } from '../columns/options.js';
-import { AciertoError } from '../errors.js';
+import { AciertoError, guarded } from '../errors.js';
 import type { Contender } from '../inference/contender.js';
 import { holm, type Tested } from '../inference/paired.js';
 import { testLabelSets, verdictsOf } from '../inference/paired-label-sets.js';
@@ -19,28 +19,30 @@ type Pair = readonly [Model, Model];
 
 /** Each model's report, and for every pair of models the differences in their metrics, with intervals and p-values. */
 export function compare(columns: ComparedColumns, options: Options = {}): Comparison {
-  if (checkEvaluationOptions(options).binned) {
-    throw new AciertoError(
-      'invalid-option',
-      'A comparison pairs the rows of its models, and `binned` keeps no rows. Leave it out.',
-    );
-  }
-  const settings = settingsOf(options);
-  const models = readModels(columns, options).map(({ name, batch, summary }): Model => {
-    const { report, frame, measured } = analyse(summary, true);
-    const { evidence, cells, errors } = measured;
-    const { classes, positive, scored, threshold } = frame;
-    return { name, report, batch, summary, evidence, cells, errors, classes, positive, scored, threshold };
-  });
+  return guarded(() => {
+    if (checkEvaluationOptions(options).binned) {
+      throw new AciertoError(
+        'invalid-option',
+        'A comparison pairs the rows of its models, and `binned` keeps no rows. Leave it out.',
+      );
+    }
+    const settings = settingsOf(options);
+    const models = readModels(columns, options).map(({ name, batch, summary }): Model => {
+      const { report, frame, measured } = analyse(summary, true);
+      const { evidence, cells, errors } = measured;
+      const { classes, positive, scored, threshold } = frame;
+      return { name, report, batch, summary, evidence, cells, errors, classes, positive, scored, threshold };
+    });
 
-  const testPair = pairTester(settings);
-  const differences = models.flatMap((a, index) => models.slice(index + 1).flatMap((b) => testPair([a, b])));
-  for (const metric of new Set(differences.map((row) => row.metric))) {
-    const rows = differences.filter((row) => row.metric === metric);
-    for (const [at, adjusted] of holm(rows.map((row) => row.pValue)).entries()) rows[at].adjustedPValue = adjusted;
-  }
-  const reports = Object.fromEntries(models.map(({ name, report }) => [name, report]));
-  return { models: reports, differences, level: settings.level, notes: notesOnComparison(reports, differences) };
+    const testPair = pairTester(settings);
+    const differences = models.flatMap((a, index) => models.slice(index + 1).flatMap((b) => testPair([a, b])));
+    for (const metric of new Set(differences.map((row) => row.metric))) {
+      const rows = differences.filter((row) => row.metric === metric);
+      for (const [at, adjusted] of holm(rows.map((row) => row.pValue)).entries()) rows[at].adjustedPValue = adjusted;
+    }
+    const reports = Object.fromEntries(models.map(({ name, report }) => [name, report]));
+    return { models: reports, differences, level: settings.level, notes: notesOnComparison(reports, differences) };
+  });
 }
 
 /** Those of the named metrics that have a value for both models. */

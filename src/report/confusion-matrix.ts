@@ -8,7 +8,7 @@ import {
   oneOf,
   type Rules,
 } from '../columns/options.js';
-import { AciertoError, showCount } from '../errors.js';
+import { AciertoError, guarded, showCount } from '../errors.js';
 import * as agreement from '../metrics/agreement.js';
 import * as rates from '../metrics/rates.js';
 import { type Cells, total } from '../tallies/cells.js';
@@ -101,7 +101,7 @@ export class ConfusionMatrix {
         weights: weight,
       });
     }
-    return matrixOf(tally);
+    return guarded(() => matrixOf(tally));
   }
 
   accuracy(): number {
@@ -229,15 +229,17 @@ function matrixOf(tally: Tally): ConfusionMatrix {
 
 /** Counts each pair of truth and prediction. */
 export function confusionMatrix(truth: Input, predicted: Input, options: WeightedOptions = {}): ConfusionMatrix {
-  const batch = readBareColumns(truth, 'predicted', predicted, options);
-  if (isMultilabel(options)) {
-    throw new AciertoError(
-      'invalid-option',
-      "A confusion matrix has one label a row. With `multilabel`, evaluate() gives each label's tp, fp, fn and tn.",
-    );
-  }
-  const { weights: _weights, ...kept } = options;
-  const tally = new Tally(fixOptions(kept));
-  tally.addBatch(batch, true);
-  return matrixOf(tally);
+  return guarded(() => {
+    const batch = readBareColumns(truth, 'predicted', predicted, options);
+    if (isMultilabel(options)) {
+      throw new AciertoError(
+        'invalid-option',
+        "A confusion matrix has one label a row. With `multilabel`, evaluate() gives each label's tp, fp, fn and tn.",
+      );
+    }
+    const { weights: _weights, ...kept } = options;
+    const tally = new Tally(fixOptions(kept));
+    tally.addBatch(batch, true);
+    return matrixOf(tally);
+  });
 }

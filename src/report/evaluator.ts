@@ -1,6 +1,6 @@
 import type { Columns } from '../columns/batch.js';
 import { checkOptions, isRecord, type Options } from '../columns/options.js';
-import { AciertoError } from '../errors.js';
+import { AciertoError, guarded } from '../errors.js';
 import { checkSameOptions, decodeState, encodeState, fixOptions } from '../tallies/state.js';
 import { Summary } from '../tallies/summary.js';
 import { Tally } from '../tallies/tally.js';
@@ -17,11 +17,11 @@ export function checkEvaluationOptions(options: Options): Options {
   return checkOptions(options);
 }
 
-export const reportOn = (tally: Tally): Report => buildReport(new Summary(tally));
+export const reportOn = (tally: Tally): Report => guarded(() => buildReport(new Summary(tally)));
 
 /** Every metric that applies to these columns, with per-class rows and notes. */
 export function evaluate(columns: Columns, options: Options = {}): Report {
-  const tally = new Tally(checkEvaluationOptions(options));
+  const tally = guarded(() => new Tally(checkEvaluationOptions(options)));
   tally.add(columns, true);
   return reportOn(tally);
 }
@@ -31,10 +31,10 @@ export class Evaluator {
   readonly #tally: Tally;
 
   constructor(options: Options = {}) {
-    this.#tally = new Tally(fixOptions(checkEvaluationOptions(options)));
+    this.#tally = guarded(() => new Tally(fixOptions(checkEvaluationOptions(options))));
   }
 
-  /** Adds a batch, whose arrays may be reused afterwards. If it is refused, the evaluator is as it was. */
+  /** Adds a batch, whose arrays may be reused afterwards. If that fails, the evaluator is as it was. */
   update(columns: Columns): this {
     this.#tally.add(columns);
     return this;
@@ -48,7 +48,7 @@ export class Evaluator {
         'merge takes an Evaluator. For saved bytes, call Evaluator.deserialize first.',
       );
     checkSameOptions(this.#tally.options, other.#tally.options);
-    this.#tally.absorb(other.#tally.state());
+    guarded(() => this.#tally.absorb(other.#tally.state()));
     return this;
   }
 
@@ -59,12 +59,12 @@ export class Evaluator {
 
   /** The state as bytes, with a format version and a checksum. */
   serialize(): Uint8Array {
-    return encodeState(this.#tally.options, this.#tally.state());
+    return guarded(() => encodeState(this.#tally.options, this.#tally.state()));
   }
 
   /** Opens a saved state. It has the options that it was made with, but for those that may be set again here. */
   static deserialize(bytes: Uint8Array, overrides: Pick<Options, 'engine' | 'intervals'> = {}): Evaluator {
-    const { options, state } = decodeState(bytes);
+    const { options, state } = guarded(() => decodeState(bytes));
     const given = Object.fromEntries(
       Object.entries(checkEvaluationOptions(overrides)).filter(([, value]) => value !== undefined),
     );

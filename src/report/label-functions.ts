@@ -2,7 +2,7 @@
 
 import { isMultilabel } from '../columns/options.js';
 import { selectCounter } from '../engine/select-counter.js';
-import { AciertoError } from '../errors.js';
+import { AciertoError, guarded } from '../errors.js';
 import * as agreement from '../metrics/agreement.js';
 import { averagedOverRows, coverageOf } from '../metrics/averages.js';
 import * as rates from '../metrics/rates.js';
@@ -18,37 +18,41 @@ function oneNumber(
   predicted: Input,
   options: WeightedOptions = {},
 ): number | number[] {
-  const batch = readBareColumns(truth, 'predicted', predicted, options);
-  const rate = rateFor(options);
-  const engine = selectCounter(options.engine);
-  if (!isMultilabel(options))
-    return classMetric(name, rate, countClasses(engine, batch, options), options, options.zeroDivision);
+  return guarded(() => {
+    const batch = readBareColumns(truth, 'predicted', predicted, options);
+    const rate = rateFor(options);
+    const engine = selectCounter(options.engine);
+    if (!isMultilabel(options))
+      return classMetric(name, rate, countClasses(engine, batch, options), options, options.zeroDivision);
 
-  if (options.average === undefined && options.positive === undefined) {
-    throw new AciertoError(
-      'positive-needed',
-      `With \`multilabel\`, ${name} needs an \`average\`, or one label as \`positive\`.`,
-    );
-  }
-  const counted = countLabelSetClasses(engine, batch, options, options.average === 'samples');
-  if (options.average !== 'samples') return classMetric(name, rate, counted, options, options.zeroDivision);
-  if (coverageOf(counted.classes, options)) {
-    throw new AciertoError(
-      'invalid-option',
-      "`average: 'samples'` covers all of a row's labels. Leave out `averageOver` and `ignore`, or drop those columns.",
-    );
-  }
-  return averagedOverRows(rate, counted.byRow, options.zeroDivision);
+    if (options.average === undefined && options.positive === undefined) {
+      throw new AciertoError(
+        'positive-needed',
+        `With \`multilabel\`, ${name} needs an \`average\`, or one label as \`positive\`.`,
+      );
+    }
+    const counted = countLabelSetClasses(engine, batch, options, options.average === 'samples');
+    if (options.average !== 'samples') return classMetric(name, rate, counted, options, options.zeroDivision);
+    if (coverageOf(counted.classes, options)) {
+      throw new AciertoError(
+        'invalid-option',
+        "`average: 'samples'` covers all of a row's labels. Leave out `averageOver` and `ignore`, or drop those columns.",
+      );
+    }
+    return averagedOverRows(rate, counted.byRow, options.zeroDivision);
+  });
 }
 
 /** The share of rows that are right. For multilabel, in every label. */
 export function accuracy(truth: Input, predicted: Input, options: WeightedOptions = {}): number {
-  const batch = readBareColumns(truth, 'predicted', predicted, options);
-  const engine = selectCounter(options.engine);
-  const sets = isMultilabel(options) ? countLabelSetClasses(engine, batch, options, true) : undefined;
-  const { classes, counts } = sets ?? countClasses(engine, batch, options);
-  classes.positive(options.positive); // refuses one that is no class
-  return sets ? averagedOverRows(rates.allRight, sets.byRow, 0) : agreement.accuracy(counts);
+  return guarded(() => {
+    const batch = readBareColumns(truth, 'predicted', predicted, options);
+    const engine = selectCounter(options.engine);
+    const sets = isMultilabel(options) ? countLabelSetClasses(engine, batch, options, true) : undefined;
+    const { classes, counts } = sets ?? countClasses(engine, batch, options);
+    classes.positive(options.positive); // refuses one that is no class
+    return sets ? averagedOverRows(rates.allRight, sets.byRow, 0) : agreement.accuracy(counts);
+  });
 }
 
 /** TP / (TP + FP): the share of flagged rows that are positive. */

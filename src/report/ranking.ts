@@ -1,6 +1,6 @@
 import type { Label } from '../columns/label.js';
 import { checkGoal, checkOptions, type Goal, type Options, rule, wholeNumber } from '../columns/options.js';
-import { AciertoError, show } from '../errors.js';
+import { AciertoError, guarded, show } from '../errors.js';
 import { type Areas, areasOf, partialRocAuc } from '../metrics/areas.js';
 import { coverageOf } from '../metrics/averages.js';
 import * as curves from '../metrics/curves.js';
@@ -54,7 +54,7 @@ export class Ranking {
   rocAuc(options: { maxFpr?: number } = {}): number {
     const isRate = (value: unknown): boolean => typeof value === 'number' && value > 0 && value <= 1;
     const { maxFpr = 1 } = checkOptions(options, { maxFpr: rule(isRate, 'above 0 and at most 1') });
-    return maxFpr < 1 ? partialRocAuc(this.#ranked, maxFpr) : this.#swept().rocAuc;
+    return maxFpr < 1 ? guarded(() => partialRocAuc(this.#ranked, maxFpr)) : this.#swept().rocAuc;
   }
 
   averagePrecision(): number {
@@ -72,28 +72,28 @@ export class Ranking {
   /** A row for each distinct score, highest first. In full it takes 40 bytes a row. */
   table(options: CurveOptions = {}): ThresholdTable {
     const { maxPoints } = checkOptions(options, { maxPoints: wholeNumber(2, 2 ** 31) });
-    return maxPoints === undefined ? fullTable(this.#ranked) : thinnedTable(this.#ranked, maxPoints);
+    return guarded(() => (maxPoints === undefined ? fullTable(this.#ranked) : thinnedTable(this.#ranked, maxPoints)));
   }
 
   /** Starts at (0, 0), with the threshold Infinity. */
   roc(options?: CurveOptions): curves.Curve<'fpr' | 'tpr'> {
-    return curves.rocCurve(this.#leavingRoom(options));
+    return guarded(() => curves.rocCurve(this.#leavingRoom(options)));
   }
 
   precisionRecall(options?: CurveOptions): curves.Curve<'precision' | 'recall'> {
-    return curves.precisionRecallCurve(this.table(options));
+    return guarded(() => curves.precisionRecallCurve(this.table(options)));
   }
 
   det(options?: CurveOptions): curves.Curve<'fpr' | 'fnr'> {
-    return curves.detCurve(this.#leavingRoom(options));
+    return guarded(() => curves.detCurve(this.#leavingRoom(options)));
   }
 
   gain(options?: CurveOptions): curves.Curve<'selectionRate' | 'recall'> {
-    return curves.gainCurve(this.#leavingRoom(options));
+    return guarded(() => curves.gainCurve(this.#leavingRoom(options)));
   }
 
   lift(options?: CurveOptions): curves.Curve<'selectionRate' | 'lift'> {
-    return curves.liftCurve(this.table(options));
+    return guarded(() => curves.liftCurve(this.table(options)));
   }
 
   /** Reads each threshold as a probability, so the scores must be probabilities or declared logits. */
@@ -105,7 +105,7 @@ export class Ranking {
         'Net benefit needs probabilities, and these scores lie outside 0 to 1. If they are logits, set `logits`.',
       );
     }
-    return curves.netBenefitCurve(this.table(options), !!this.#options.logits);
+    return guarded(() => curves.netBenefitCurve(this.table(options), !!this.#options.logits));
   }
 
   /** The confusion matrix when rows with `score >= threshold` are flagged. */
@@ -122,17 +122,13 @@ export class Ranking {
   /** The observed score, or Infinity, that best serves a goal. Among equally good ones, the highest. */
   bestThreshold(goal: Goal): BestThreshold {
     const covered = coverageOf(this.#classes, this.#options);
-    const best = tune(
-      this.#ranked,
-      checkGoal(goal),
-      this.#options,
-      covered && [covered[1 - this.#scored], covered[this.#scored]],
-    );
+    const sides: [boolean, boolean] | undefined = covered && [covered[1 - this.#scored], covered[this.#scored]];
+    const best = guarded(() => tune(this.#ranked, checkGoal(goal), this.#options, sides));
     return { ...best, matrix: this.at(best.threshold) };
   }
 
   #swept(): Areas {
-    this.#areas ??= areasOf(this.#ranked);
+    this.#areas ??= guarded(() => areasOf(this.#ranked));
     return this.#areas;
   }
 
@@ -145,16 +141,18 @@ export class Ranking {
 
 /** Sorts one class's scores: a single column, two columns, or with `positive` one column of a wider matrix. */
 export function ranking(truth: Input, scores: Input, options: WeightedOptions = {}): Ranking {
-  const summary = summarise(truth, scores, options);
-  const { form, whole } = summary;
-  if (form.kind !== 'binary' && options.positive === undefined)
-    throw summary.classes.positiveNeeded('Ranking a matrix', false);
-  const scored = form.kind === 'binary' ? summary.scoredClass() : summary.classes.positive(options.positive);
-  const { weights: _weights, multilabel: _multilabel, labelLists: _labelLists, ...kept } = options;
-  let own: Ranked | undefined;
-  summary.eachRanking(whole, false, (column, ranked) => {
-    if (form.kind === 'binary' || column === scored) own = ranked.copy();
+  return guarded(() => {
+    const summary = summarise(truth, scores, options);
+    const { form, whole } = summary;
+    if (form.kind !== 'binary' && options.positive === undefined)
+      throw summary.classes.positiveNeeded('Ranking a matrix', false);
+    const scored = form.kind === 'binary' ? summary.scoredClass() : summary.classes.positive(options.positive);
+    const { weights: _weights, multilabel: _multilabel, labelLists: _labelLists, ...kept } = options;
+    let own: Ranked | undefined;
+    summary.eachRanking(whole, false, (column, ranked) => {
+      if (form.kind === 'binary' || column === scored) own = ranked.copy();
+    });
+    const classes = form.kind === 'multilabel' ? againstRest(summary.classes, scored) : summary.classes;
+    return new Ranking(own as Ranked, classes, form.kind === 'multilabel' ? 1 : scored, fixOptions(kept));
   });
-  const classes = form.kind === 'multilabel' ? againstRest(summary.classes, scored) : summary.classes;
-  return new Ranking(own as Ranked, classes, form.kind === 'multilabel' ? 1 : scored, fixOptions(kept));
 }

@@ -4,7 +4,7 @@ import { readNumbers } from '../columns/numbers.js';
 import { checkOptions, OPTION_RULES, type Options } from '../columns/options.js';
 import type { FloatArray } from '../engine/arrays.js';
 import { selectEngine } from '../engine/select.js';
-import { AciertoError } from '../errors.js';
+import { AciertoError, guarded } from '../errors.js';
 import { areasOf } from '../metrics/areas.js';
 import { coverageOf } from '../metrics/averages.js';
 import * as calibration from '../metrics/calibration.js';
@@ -75,12 +75,12 @@ function area(name: AreaName, truth: Input, scores: Input, options: WeightedOpti
 
 /** The area under the ROC curve, exactly. For a matrix, each class against the rest, and `'macro'` unless `average` says otherwise. */
 export function rocAuc<const O extends WeightedOptions>(truth: Input, scores: Input, options?: O): Result<O> {
-  return area('rocAuc', truth, scores, options) as Result<O>;
+  return guarded(() => area('rocAuc', truth, scores, options)) as Result<O>;
 }
 
 /** The step sum under the precision-recall curve. A matrix is averaged as in `rocAuc`. */
 export function averagePrecision<const O extends WeightedOptions>(truth: Input, scores: Input, options?: O): Result<O> {
-  return area('averagePrecision', truth, scores, options) as Result<O>;
+  return guarded(() => area('averagePrecision', truth, scores, options)) as Result<O>;
 }
 
 function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, options: WeightedOptions): number {
@@ -109,28 +109,30 @@ function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, optio
 
 /** The mean of -ln(the probability given to the true class). */
 export function logLoss(truth: Input, scores: Input, options: WeightedOptions = {}): number {
-  return loss('logLoss', truth, scores, options);
+  return guarded(() => loss('logLoss', truth, scores, options));
 }
 
 /** The mean squared error of the positive class's probability; for more than two classes, summed over them. */
 export function brierScore(truth: Input, scores: Input, options: WeightedOptions = {}): number {
-  return loss('brierScore', truth, scores, options);
+  return guarded(() => loss('brierScore', truth, scores, options));
 }
 
 /** Each row's first highest column. */
 export function argmax(scores: Input, options: Pick<Options, 'engine'> = {}): Int32Array {
-  const { data, width, rows } = readNumbers(scores, 'scores');
-  if (width === 1 && rows > 0)
-    throw new AciertoError(
-      'invalid-column',
-      'argmax needs a matrix of two or more columns: { data, shape }, or an array of rows.',
-    );
-  const columns = selectEngine(checkOptions(options, { engine: OPTION_RULES.engine }).engine).argmax(data, width);
-  if (columns) return columns;
-  const at = data.findIndex(Number.isNaN);
-  throw new AciertoError('missing-value', 'is NaN, so its row has no highest column. Fill it in, or drop the row.', {
-    argument: 'scores',
-    row: Math.floor(at / width),
-    column: at % width,
+  return guarded(() => {
+    const { data, width, rows } = readNumbers(scores, 'scores');
+    if (width === 1 && rows > 0)
+      throw new AciertoError(
+        'invalid-column',
+        'argmax needs a matrix of two or more columns: { data, shape }, or an array of rows.',
+      );
+    const columns = selectEngine(checkOptions(options, { engine: OPTION_RULES.engine }).engine).argmax(data, width);
+    if (columns) return columns;
+    const at = data.findIndex(Number.isNaN);
+    throw new AciertoError('missing-value', 'is NaN, so its row has no highest column. Fill it in, or drop the row.', {
+      argument: 'scores',
+      row: Math.floor(at / width),
+      column: at % width,
+    });
   });
 }

@@ -104,7 +104,17 @@ export class CellTable implements CellSink {
     return this;
   }
 
-  /** Keeps memory in proportion to the distinct cells. Call it only when nothing will be undone. */
+  /** Returns a function that restores the table. Cells once written are never changed, so nothing is copied. */
+  checkpoint(): () => void {
+    const { cells, length, distinct } = this;
+    return () => {
+      this.cells = cells;
+      this.length = length;
+      this.distinct = distinct;
+    };
+  }
+
+  /** Keeps memory in proportion to the distinct cells. It moves them, so an earlier `length` no longer marks a place. */
   tidy(): void {
     if (this.length > 4096 + 2 * this.distinct) this.coalesce();
   }

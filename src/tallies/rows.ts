@@ -48,9 +48,12 @@ export function sliceRows(rows: Rows, start: number, end: number): Rows {
   );
 }
 
+export const totalLength = (parts: readonly { length: number }[]): number =>
+  parts.reduce((sum, { length }) => sum + length, 0);
+
 /** Float32 stays float32 only if every part is. */
-function joinRows(parts: readonly Rows[], length: number): Rows {
-  return mapColumns(parts[0], length, (first, _, name) => {
+function joinRows(parts: readonly Rows[]): Rows {
+  return mapColumns(parts[0], totalLength(parts), (first, _, name) => {
     const columns = parts.map((part) => part[name] as NumericArray);
     const mixed = columns.some((column) => typeOf(column) !== typeOf(first as NumericArray));
     return concatenate(
@@ -63,7 +66,7 @@ function joinRows(parts: readonly Rows[], length: number): Rows {
 export function stitched<T extends NumericArray>(pieces: readonly T[]): Readable<T> {
   let [piece, first] = [0, 0];
   return {
-    length: pieces.reduce((length, { length: more }) => length + more, 0),
+    length: totalLength(pieces),
     BYTES_PER_ELEMENT: pieces[0].BYTES_PER_ELEMENT,
     subarray(start, end) {
       if (start < first) [piece, first] = [0, 0];
@@ -157,19 +160,29 @@ export class RowStore {
     this.parts.push(rows);
     this.length += rows.length;
     this.small = rows.length < SMALL_PART ? this.small + 1 : 0;
+  }
+
+  /** Joins a run of small parts. Call it only when nothing will be undone. */
+  tidy(): void {
     if (this.small < SMALL_PARTS) return;
-    const small = this.parts.splice(-SMALL_PARTS);
-    this.parts.push(
-      joinRows(
-        small,
-        small.reduce((length, part) => length + part.length, 0),
-      ),
-    );
+    const joined = joinRows(this.parts.slice(-this.small));
+    this.parts.splice(-this.small, this.small, joined);
     this.small = 0;
   }
 
+  /** Returns a function that forgets whatever was added after this call. */
+  checkpoint(): () => void {
+    const { length, small } = this;
+    const partCount = this.parts.length;
+    return () => {
+      this.parts.length = partCount;
+      this.length = length;
+      this.small = small;
+    };
+  }
+
   all(): Rows {
-    if (this.parts.length > 1) this.parts = [joinRows(this.parts, this.length)];
+    if (this.parts.length > 1) this.parts = [joinRows(this.parts)];
     this.small = 0;
     return this.parts[0];
   }

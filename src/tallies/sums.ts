@@ -34,8 +34,8 @@ export const splitThreshold = (options: Options, column: number): number =>
 
 /** All that one group's rows leave behind apart from confusion cells. Its size does not grow with their number. */
 export class Sums {
-  private readonly tables: Partial<Record<TableName, CellTable>> = {};
-  readonly vectors: SumsState['vectors'] = {};
+  private tables: Partial<Record<TableName, CellTable>> = {};
+  vectors: SumsState['vectors'] = {};
 
   table(name: TableName): CellTable {
     this.tables[name] ??= new CellTable();
@@ -91,6 +91,19 @@ export class Sums {
       this.vectors[name] = sums;
     }
     return this;
+  }
+
+  /** Returns a function that forgets whatever was added after this call. */
+  checkpoint(): () => void {
+    const tables = { ...this.tables };
+    const undoTables = Object.values(tables).map((table) => table.checkpoint());
+    const vectors = { ...this.vectors };
+    for (const name of Object.keys(vectors) as VectorName[]) vectors[name] = vectors[name]?.slice();
+    return () => {
+      for (const undo of undoTables) undo();
+      this.tables = tables;
+      this.vectors = vectors;
+    };
   }
 
   state(): SumsState {

@@ -5,11 +5,12 @@ import type { LabelKey } from '../columns/label.js';
 import type { Options } from '../columns/options.js';
 import type { Engine } from '../engine/engine.js';
 import { selectEngine } from '../engine/select.js';
+import { guarded } from '../errors.js';
 import { type Cells, CellTable } from './cells.js';
 import { countLabels, type LabelSink, leaveOut, type Reader } from './count-labels.js';
 import { checkSameForm, type Form, formOf } from './form.js';
 import { readMultilabel, readScored, type ScoreFacts } from './read-rows.js';
-import { copyRows, eachGroup, RowStore, type Rows } from './rows.js';
+import { copyRows, eachGroup, RowStore, type Rows, totalLength } from './rows.js';
 import { Sums, type SumsState } from './sums.js';
 
 /** A tally as plain data, for merging, saving, and posting between threads. Ids in it are its own. */
@@ -26,7 +27,7 @@ export interface TallyState {
   rows: Rows[];
 }
 
-/** Everything that is kept of the rows seen so far. A batch that is refused leaves no trace. */
+/** Everything that is kept of the rows seen so far. A batch that fails leaves no trace. */
 export class Tally implements Reader {
   readonly engine: Engine;
   readonly labels: LabelDictionary;
@@ -52,13 +53,14 @@ export class Tally implements Reader {
 
   /** With `borrow`, the caller's arrays are kept without a copy, and must not change while this tally is in use. */
   add(columns: Columns, borrow = false): void {
-    this.addBatch(readBatch(columns, this.options), borrow);
+    const batch = guarded(() => readBatch(columns, this.options));
+    this.addBatch(batch, borrow);
   }
 
   /** `fates` leaves out rows for a reason that this batch does not show. */
   addBatch(batch: Batch, borrow: boolean, fates?: Uint8Array): void {
     if (batch.rows === 0) return;
-    this.atomically((sink) => {
+    this.atomically((sink, sumsOf) => {
       const form = this.adopt(formOf(batch, this.options));
       const ordered =
         form.groups.length < 2
@@ -76,7 +78,7 @@ export class Tally implements Reader {
       if (this.keepsRows) this.store.add(borrow ? rows : copyRows(rows));
       else
         eachGroup(rows, this.groups.size, (group, part) =>
-          this.sumsOf(group).add({ engine: this.engine, form, options: this.options }, part),
+          sumsOf(group).add({ engine: this.engine, form, options: this.options }, part),
         );
       if (facts) this.learn(facts);
     });
@@ -101,9 +103,9 @@ export class Tally implements Reader {
   absorb(state: TallyState): void {
     const { form: other } = state;
     if (!other) return;
-    this.atomically(() => {
+    this.atomically((_sink, sumsOf) => {
       const form = this.adopt(other);
-      this.checkRoom(state.rows.reduce((length, rows) => length + rows.length, 0));
+      this.checkRoom(totalLength(state.rows));
       const labelIds = this.labels.absorb(state.labels, state.isDeclared);
       const groupIds = state.groups.map((values) =>
         this.groups.idOf(form.groups.map((name) => values[other.groups.indexOf(name)])),
@@ -113,29 +115,38 @@ export class Tally implements Reader {
       this.labels.isBoolean ||= state.isBoolean;
       this.cells.absorb(state.cells, { a: ids, b: ids, c: groupIds });
       this.skipped.absorb(state.skipped, { c: groupIds });
-      for (const [group, sums] of state.sums.entries()) if (sums) this.sumsOf(groupIds[group]).absorb(sums, labelIds);
+      for (const [group, sums] of state.sums.entries()) if (sums) sumsOf(groupIds[group]).absorb(sums, labelIds);
       for (const rows of state.rows) this.store.add({ ...rows, groups: rows.groups?.map((group) => groupIds[group]) });
       this.learn(state.scoreFacts);
     });
   }
 
-  /** Runs a change, and undoes it if it throws. Only what cannot fail may touch `store`, `sums` and `scoreFacts`. */
-  private atomically(change: (sink: LabelSink) => void): void {
-    const { cells, skipped, form, groups } = this;
-    const [undoLabels, undoGroups] = [this.labels.checkpoint(), groups.checkpoint()];
-    // Tidying before a change and not after it spares a lone batch, which the report will sort anyway.
-    cells.tidy();
-    skipped.tidy();
-    const sink = new TableSink(cells, skipped);
-    try {
-      change(sink);
-    } catch (error) {
-      sink.undo();
-      undoLabels();
-      undoGroups();
-      [this.form, this.groups] = [form, groups];
-      throw error;
-    }
+  /** Runs a change, and undoes it if it throws. The change reaches a group's sums through `sumsOf`, and calls `learn` last. */
+  private atomically(change: (sink: LabelSink, sumsOf: (group: number) => Sums) => void): void {
+    guarded(() => {
+      const { cells, skipped, store, sums, form, groups } = this;
+      // Tidying before a change and not after it spares a lone batch, which the report will sort anyway.
+      cells.tidy();
+      skipped.tidy();
+      store.tidy();
+      const sink = new TableSink(cells, skipped);
+      const sumCount = sums.length;
+      const undos = [this.labels.checkpoint(), groups.checkpoint(), store.checkpoint()];
+      const sumsOf = (group: number): Sums => {
+        undos.push(sums[group]?.checkpoint() ?? (() => (sums[group] = undefined)));
+        sums[group] ??= new Sums();
+        return sums[group];
+      };
+      try {
+        change(sink, sumsOf);
+      } catch (error) {
+        sink.undo();
+        for (const undo of undos.reverse()) undo();
+        sums.length = sumCount;
+        [this.form, this.groups] = [form, groups];
+        throw error;
+      }
+    });
   }
 
   private adopt(form: Form): Form {
@@ -153,11 +164,6 @@ export class Tally implements Reader {
       kind === 'multilabel' ? width : 1,
       weighted || kind === 'matrix',
     );
-  }
-
-  private sumsOf(group: number): Sums {
-    this.sums[group] ??= new Sums();
-    return this.sums[group];
   }
 
   private learn(facts: ScoreFacts): void {

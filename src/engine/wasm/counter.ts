@@ -13,7 +13,10 @@ export function wasmCounter(main: Workspace): Counter {
   const besideAxis = (axis: Axis): Workspace =>
     (axis.length > WINDOW_ROWS && homes.get(axis.read(0, 1).buffer)) || main;
   return {
-    tabulate: (axes, weights, sink) => new Tabulation(besideAxis(axes[0]), axes, weights, sink).run(),
+    tabulate: (axes, weights, sink) => {
+      const workspace = besideAxis(axes[0]);
+      return workspace.withTables(() => new Tabulation(workspace, axes, weights, sink).run());
+    },
     encode: (axis, ids) => encode(besideAxis(axis), axis, ids),
     sumIndicators: (...parameters) => sumIndicators(main, ...parameters),
     rowOutcomes: (...parameters) => rowOutcomes(main, ...parameters),

@@ -17,7 +17,7 @@ export function wasmEngine(module: WebAssembly.Module): Engine {
     rocAuc: (rows) =>
       sort(main, rows, false, ({ marks }, { kernels }) => kernels.shareOfPairsWon(marks.byteOffset, marks.length)),
     sumLosses: (probabilities, truth) => sumLosses(beside(probabilities, main), probabilities, truth),
-    calibrate: (...parameters) => calibrate(main, ...parameters),
+    calibrate: (...parameters) => main.withTables(() => calibrate(main, ...parameters)),
     binaryLosses: (...parameters) => binaryLosses(main, ...parameters),
     matrixLosses: (...parameters) => matrixLosses(main, ...parameters),
     argmax: (...parameters) => argmax(main, ...parameters),

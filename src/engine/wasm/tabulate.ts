@@ -31,7 +31,7 @@ export class Tabulation {
     this.method = chooseMethod(this.job);
   }
 
-  /** False at a bad weight. Leaves the table at zero, whatever happens. */
+  /** False at a bad weight. Leaves the table at zero, even if the sink or an axis throws. */
   run(): boolean {
     try {
       for (let start = 0; start < this.job.rows && this.weightsAreValid; ) start = this.countWindow(start);

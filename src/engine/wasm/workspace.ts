@@ -1,3 +1,4 @@
+import { isTrap } from '../../errors.js';
 import type { NumericArray } from '../arrays.js';
 import { MAX_BINS } from '../engine.js';
 import { HEAP_START, Heap, Layout } from './heap.js';
@@ -12,6 +13,7 @@ export const LONG_WINDOW_BYTES = 2 ** 18;
 export const TABLE_BYTES = 2 ** 25;
 export const INTERNER_SLOT_BITS = 18;
 const SCRATCH_BYTES = 2 ** 22;
+const MAX_ARENA_BYTES = 2 ** 32 - 2 ** 16;
 
 /** Addresses in a workspace. Pages that are never touched cost nothing. */
 function layOut() {
@@ -74,6 +76,16 @@ export class Workspace extends Heap {
     return inPlace ? values.byteOffset : this.write(values, staging, type);
   }
 
+  /** Kernels leave the tables at zero for the next job, unless one traps halfway. */
+  withTables<T>(use: () => T): T {
+    try {
+      return use();
+    } catch (error) {
+      if (isTrap(error)) this.bytes.fill(0, this.at.pairs, this.at.scratch);
+      throw error;
+    }
+  }
+
   /**
    * Lends `bytes` of memory. A large job gets an arena that only a `WeakRef` holds afterwards: the next job finds its
    * pages already mapped, which halves a sort's time, and the garbage collector can still give it back.
@@ -89,7 +101,10 @@ export class Workspace extends Heap {
     }
     let heap = arenas.get(this.module)?.deref();
     arenas.delete(this.module);
-    if (!heap || heap.buffer.byteLength < HEAP_START + bytes) heap = new Heap(this.module, HEAP_START + bytes);
+    const held = heap?.buffer.byteLength ?? 0;
+    // A WeakRef holds its target until the caller yields, so a loop over growing inputs must outgrow few arenas.
+    if (!heap || held < HEAP_START + bytes)
+      heap = new Heap(this.module, Math.max(HEAP_START + bytes, Math.min(2 * held, MAX_ARENA_BYTES)));
     try {
       return use({ heap, start: HEAP_START });
     } finally {
