@@ -2,7 +2,7 @@ import { AciertoError, type Place, show, showCount, showList } from '../errors.j
 import { isMissing, keyOf, type Label, type LabelKey } from './label.js';
 import { ignoredLabels, type Options } from './options.js';
 
-export const MAX_CLASSES = 1_000_000;
+const MAX_CLASSES = 1_000_000;
 
 /** What stands in for the id of a value that is no class. */
 export const MISSING = -1;

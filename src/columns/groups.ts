@@ -4,7 +4,7 @@ import { axisOf } from './axis.js';
 import type { Values } from './inputs.js';
 import { compareKeys, isMissing, keyOf, type Label } from './label.js';
 
-export const MAX_GROUPS = 100_000;
+const MAX_GROUPS = 100_000;
 
 /** A group's value in one column. Unlike a class it may be a fraction, or null for rows that have none. */
 export type GroupValue = Label | null;

@@ -14,7 +14,7 @@ import { KEPT, Screening } from './screen.js';
 /** A row-major byte for each label, or each row's distinct label ids. */
 export type LabelSets = Uint8Array | number[][];
 
-export interface ReadSets {
+interface ReadSets {
   /** Both are indicators if either was, or if there are scores. */
   truth: LabelSets;
   predicted?: LabelSets;

@@ -17,7 +17,7 @@ export const ABSENT = 2;
 
 const BLOCK = 2 ** 16;
 
-export function missingValue(value: unknown, place: Place): AciertoError {
+function missingValue(value: unknown, place: Place): AciertoError {
   const is = value === undefined ? 'is missing' : `is ${show(value)}, a missing value`;
   return new AciertoError(
     'missing-value',

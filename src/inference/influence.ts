@@ -11,7 +11,7 @@ import { effectiveRows, type Settings } from './settings.js';
 const BLOCK = 2048;
 
 /** Takes the influences of `count` sorted rows from `start`, as pairs of (AUC, AP), lent for one call. */
-export type UseInfluences = (influences: Float64Array, start: number, count: number) => void;
+type UseInfluences = (influences: Float64Array, start: number, count: number) => void;
 
 /** The effective numbers of rows. */
 export interface Sides {
@@ -20,7 +20,7 @@ export interface Sides {
 }
 
 /** What a row adds to a variance for each unit of squared influence: `first[row] * second[row]`, with 1 for an absent one. */
-export type Masses = [first: FloatArray | undefined, second: FloatArray | undefined];
+type Masses = [first: FloatArray | undefined, second: FloatArray | undefined];
 
 export function massesOf({ weights, squares }: Pick<Ranked, 'weights'> & Partial<Ranked>, settings: Settings): Masses {
   if (settings.frequencyWeights) return [weights, undefined];

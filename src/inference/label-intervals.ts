@@ -20,7 +20,7 @@ import {
   withVariances,
 } from './tables.js';
 
-export type Found = Map<Metric, Interval | Omission>;
+type Found = Map<Metric, Interval | Omission>;
 
 /** `cells` are those behind `evidence.counts`, and `positive` is a class index or -1. */
 export function labelIntervals(

@@ -19,7 +19,7 @@ import type { Settings } from './settings.js';
 import { sizeOf, withVariances } from './tables.js';
 
 /** For each row: 1 if some label is wrong, and its influence on F1 (macro, without a positive class) times Σw. */
-export interface RowVerdicts {
+interface RowVerdicts {
   wrong: Float64Array;
   influences: Float64Array;
 }

@@ -14,7 +14,7 @@ export interface Table {
   evidenceOf(amounts: Float64Array): Evidence;
 }
 
-export const IMAGINED_ROWS = 0.5;
+const IMAGINED_ROWS = 0.5;
 
 /** Cells whose `square` is what they add to a variance. */
 export const withVariances = (cells: Cells, { frequencyWeights }: Settings): Cells =>

@@ -8,7 +8,7 @@ import { findMetric, shown } from './catalogue.js';
 import type { Metric } from './metric.js';
 import type { Rate } from './rates.js';
 
-export interface Tuned {
+interface Tuned {
   threshold: number;
   /** The goal's metric there. */
   value: number;

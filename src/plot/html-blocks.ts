@@ -22,7 +22,7 @@ function table(block: Table, name: string | undefined): Markup {
 }
 
 /** Options that messages put in backticks become code. */
-export const prose = (sentence: string): Child =>
+const prose = (sentence: string): Child =>
   sentence.split(/`([\w-]+)`/).map((part, index) => (index % 2 ? element('code', {}, part) : part));
 
 /** Each heading opens a card. */

@@ -33,7 +33,7 @@ export interface Axis {
   format?: string;
 }
 
-export interface LegendEntry extends Pen {
+interface LegendEntry extends Pen {
   name: string;
   value?: string;
 }

@@ -53,7 +53,10 @@ function shared(pair: Pair, names: readonly string[]): Metric[] {
 /** Works out what it is asked of a model once, however many pairs that model is in. */
 function once<T>(find: (model: Model) => T): (model: Model) => T {
   const known = new Map<Model, T>();
-  return (model) => known.get(model) ?? (known.set(model, find(model)).get(model) as T);
+  return (model) => {
+    if (!known.has(model)) known.set(model, find(model));
+    return known.get(model) as T;
+  };
 }
 
 function pairTester(settings: Settings): (pair: Pair) => Difference[] {

@@ -133,7 +133,8 @@ function addLabelSets(evidence: Evidence, { summary, classes }: Frame, sums: Sum
   evidence.byRow = sums.table('byRow').sorted();
   const weight = total(evidence.byRow.weight);
   evidence.counts = multilabelCounts(cells, classes.keys.length, cells.weight, weight);
-  const [{ labelRanks }, square] = [sums.vectors, total(evidence.byRow.square)];
+  const { labelRanks } = sums.vectors;
+  const square = total(evidence.byRow.square);
   evidence.labelRanks =
     labelRanks && [0, 1, 2].map((index) => momentsAt(labelRanks, index * MOMENT_PLACES, weight, square));
   return cells;

@@ -8,7 +8,7 @@ import type { Frame, Measured } from './measure.js';
 import type { Note, Report } from './types.js';
 
 /** Below this many rows, a rate's 95% interval is wider than about ±0.18. */
-export const SMALL_GROUP = 30;
+const SMALL_GROUP = 30;
 
 type Rule = (report: Report, measured: Measured, frame: Frame) => string | false | undefined;
 

@@ -51,8 +51,10 @@ export function total(values: ArrayLike<number>): number {
   return sum;
 }
 
+const AXES = ['a', 'b', 'c'] as const;
+
 /** New ids for an axis: by old id, or one for all. An axis that is not named keeps its ids. */
-export type Renumbering = Partial<Record<'a' | 'b' | 'c', ArrayLike<number> | number>>;
+type Renumbering = Partial<Record<(typeof AXES)[number], ArrayLike<number> | number>>;
 
 function renumber(from: Int32Array, ids: Renumbering['a'], to: Int32Array): Int32Array {
   if (ids === undefined) to.set(from);
@@ -70,8 +72,6 @@ export function renumbered(cells: Cells, renumbering: Renumbering): Cells {
   );
   return coalesced({ ...cells, a, b, c });
 }
-
-const AXES = ['a', 'b', 'c'] as const;
 
 /**
  * A sparse table that only appends, so that a failed batch is undone by forgetting its cells.

@@ -54,14 +54,8 @@ export function tryCounting(reader: Reader<Counter>, batch: Batch, sink: LabelSi
   const truth = axisOf(batch.truth, labels.idOfTruth);
   const predicted = batch.predicted ? axisOf(batch.predicted, labels.idOf) : axisOf(batch.truth, labels.idOfTruth);
   try {
-    if (
-      engine.tabulate(
-        [truth, predicted, ...groupAxes(reader, batch)],
-        batch.weights?.data,
-        new Gate(sink, options.missing === 'skip'),
-      )
-    )
-      return true;
+    const axes = [truth, predicted, ...groupAxes(reader, batch)];
+    if (engine.tabulate(axes, batch.weights?.data, new Gate(sink, options.missing === 'skip'))) return true;
   } catch (error) {
     if (error !== UNUSUAL) throw error;
   }
@@ -72,11 +66,8 @@ export function tryCounting(reader: Reader<Counter>, batch: Batch, sink: LabelSi
 /** Counts a batch, or refuses it by its first bad row. */
 export function countLabels(reader: Reader<Counter>, batch: Batch, sink: LabelSink): void {
   if (tryCounting(reader, batch, sink)) return;
-  countClean(
-    reader,
-    leaveOut(reader, batch, screenRows(reader.engine, batch, reader.labels, reader.options), sink),
-    sink,
-  );
+  const fates = screenRows(reader.engine, batch, reader.labels, reader.options);
+  countClean(reader, leaveOut(reader, batch, fates, sink), sink);
 }
 
 /** Counts a batch that has been screened. */

@@ -35,14 +35,9 @@ export function readScored(reader: Reader, given: Batch, form: Form, sink: Label
 
   const scoresAreUsable = form.kind === 'confidence' ? liesInUnitRange(extent) : !Number.isNaN(extent.least);
   const weightsArePositive = !batch.weights || engine.extent(batch.weights.data).least > 0;
-  if (
-    !(
-      scoresAreUsable &&
-      weightsArePositive &&
-      tryCounting(reader, withArgmax(reader, batch, form), sink) &&
-      !sink.hasSkipped
-    )
-  ) {
+  const isCounted = scoresAreUsable && weightsArePositive && tryCounting(reader, withArgmax(reader, batch, form), sink);
+  // Cells do not say which rows were skipped, and the ranking must leave those out.
+  if (!isCounted || sink.hasSkipped) {
     sink.undo();
     batch = leaveOut(reader, batch, screenRows(engine, batch, labels, options), sink);
     if (batch.rows === 0) return {};

@@ -132,8 +132,8 @@ function dealUnits(
 }
 
 /** What one sort holds in WebAssembly's 4 GiB. Weights and pairwise AUC make it carry row numbers too. */
-export const MAX_RANKED = 240_000_000;
-export const MAX_RANKED_WITH_ROWS = 160_000_000;
+const MAX_RANKED = 240_000_000;
+const MAX_RANKED_WITH_ROWS = 160_000_000;
 const MAX_SCORES = 2 ** 31 - 1;
 
 /** Many small batches are joined as they come, so that their number stays small. */

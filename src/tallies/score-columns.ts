@@ -2,7 +2,7 @@ import { arrayLike, F32, type FloatArray, typeOf } from '../engine/arrays.js';
 import type { Rows } from './rows.js';
 
 /** One class's scores against the rest. Lent for one call. */
-export type VisitColumn = (column: number, scores: FloatArray, truth: Uint8Array) => void;
+type VisitColumn = (column: number, scores: FloatArray, truth: Uint8Array) => void;
 
 /** Columns are gathered this many at a time, so that each cache line of the matrix is read once. */
 const STRIP = 16;

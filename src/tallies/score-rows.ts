@@ -16,7 +16,7 @@ import type { Rows } from './rows.js';
 /** Multiclass probabilities may sum to this far from 1. */
 export const ROW_SUM_SLACK = 0.02;
 
-export function encodeIds(engine: Engine, values: Values, idOf: IdOf): Int32Array {
+function encodeIds(engine: Engine, values: Values, idOf: IdOf): Int32Array {
   const ids = new Int32Array(values.rows);
   engine.encode(axisOf(values, idOf), ids);
   return ids;

@@ -13,7 +13,7 @@ import { type Form, usesThreshold } from './form.js';
 import { labelsMet } from './multilabel.js';
 import { type Ranked, withRanked } from './ranked.js';
 import type { ScoreFacts } from './read-rows.js';
-import { eachGroup, type Rows, stitched } from './rows.js';
+import { eachGroup, type RowStore, type Rows, stitched } from './rows.js';
 import { eachColumn } from './score-columns.js';
 import { scoredColumn } from './score-rows.js';
 import { type Context, Sums, splitThreshold } from './sums.js';
@@ -36,6 +36,13 @@ export interface GroupPart extends Part {
 }
 
 const COSTLY_TO_JOIN = 2 ** 20;
+
+/** The kept rows unjoined, where that pays and one sort can read them: binary scores of one type, with nothing beside. */
+function piecesOf({ parts, length }: RowStore, form: Form): readonly Rows[] | undefined {
+  if (form.kind !== 'binary' || form.weighted || form.groups.length > 0) return undefined;
+  if (parts.length < 2 || length < COSTLY_TO_JOIN) return undefined;
+  return new Set(parts.map(({ scores }) => scores?.BYTES_PER_ELEMENT)).size === 1 ? parts : undefined;
+}
 
 export class Summary implements Context {
   readonly engine: Engine;
@@ -61,18 +68,12 @@ export class Summary implements Context {
     const whole = this.indexedCells(0);
     checkScale(total(whole.weight));
     const { store, keepsRows } = tally;
-    const arePlain =
-      form.kind === 'binary' &&
-      !form.weighted &&
-      store.parts.length > 1 &&
-      store.length >= COSTLY_TO_JOIN &&
-      new Set(store.parts.map(({ scores }) => scores?.BYTES_PER_ELEMENT)).size === 1;
     this.whole = {
       cells: whole,
       samples: total(whole.rows),
       skipped: total(skipped.unsorted().rows),
       sums,
-      pieces: arePlain && form.groups.length === 0 ? store.parts : undefined,
+      pieces: piecesOf(store, form),
       get rows() {
         return keepsRows ? store.all() : undefined;
       },

@@ -11,9 +11,9 @@ import type { Rows } from './rows.js';
 import { eachColumn, flag, thresholdOf } from './score-columns.js';
 
 /** Cells of (column, bin), of multilabel (label, outcome), and of a multilabel row's (tp, fp, fn). */
-export type TableName = 'bins' | 'byLabel' | 'byRow';
+type TableName = 'bins' | 'byLabel' | 'byRow';
 /** Laid out in probabilities.ts, and by `addLabelRanks`. */
-export type VectorName = 'probabilities' | 'labelRanks';
+type VectorName = 'probabilities' | 'labelRanks';
 
 export const LABEL_RANK_PLACES = 3 * MOMENT_PLACES;
 

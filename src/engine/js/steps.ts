@@ -1,4 +1,4 @@
-import { STEP_BLOCK, type Stepper, type StepSums, type Steps } from '../engine.js';
+import { STEP_BLOCK, type Stepper, type StepSums } from '../engine.js';
 
 /** Also serves both engines where rows have weights, or have outlived the engine's loan. */
 export class JsStepper implements Stepper {
@@ -25,7 +25,7 @@ export class JsStepper implements Stepper {
   }
 
   sum(positives: number, negatives: number): StepSums {
-    const { count, tp, fp }: Steps = this;
+    const { count, tp, fp } = this;
     let doubledArea = 0;
     let precisions = 0;
     let widestGap = 0;

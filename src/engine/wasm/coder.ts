@@ -83,7 +83,7 @@ export class Coder {
     return this.type === I32 ? this.address : 0;
   }
 
-  /** Whether the values are their own byte codes, so that a window of them may be as long as its bytes allow. */
+  /** Whether the values are their own byte codes, and so may come in long windows. */
   get isPlainBytes(): boolean {
     return this.type === U8;
   }

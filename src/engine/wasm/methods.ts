@@ -128,6 +128,7 @@ class Triples implements Method {
     if (!(a && b && c && kernels.packPairs(a, b, padded(rows), 16, at.sums))) return 0;
     kernels.interleave(at.sums, c, padded(rows), at.keys);
     kernels.countPairs(at.keys, 2 * padded(rows), at.table);
+    // The padding repeats the last row.
     words[at.table / 4 + bytes[c + rows - 1] * 256 + bytes[at.sums + rows - 1]] -= padded(rows) - rows;
     return at.keys;
   }
@@ -182,11 +183,14 @@ class Margins implements Method {
 
   emit(cell: number, rows: number): void {
     const { coders, sink } = this.job;
+    // First come a miss and a hit for each true code, then the false alarms of each predicted code.
     const alarm = cell - (2 << this.bits);
-    const truth = alarm < 0 ? coders[0].idOf(cell >> 1) : ELSEWHERE;
-    const hit = alarm < 0 && cell & 1;
-    const predicted = hit ? coders[1].idOf((cell >> 1) + this.shift) : alarm < 0 ? ELSEWHERE : coders[1].idOf(alarm);
-    sink.add(truth, predicted, 0, rows, rows, rows);
+    if (alarm >= 0) {
+      sink.add(ELSEWHERE, coders[1].idOf(alarm), 0, rows, rows, rows);
+      return;
+    }
+    const truth = coders[0].idOf(cell >> 1);
+    sink.add(truth, cell & 1 ? coders[1].idOf((cell >> 1) + this.shift) : ELSEWHERE, 0, rows, rows, rows);
   }
 }
 

@@ -28,7 +28,7 @@ export function embedded(hex: string): Embedded {
 
 const PAGE = 2 ** 16;
 
-export interface Instance<Exports> {
+interface Instance<Exports> {
   kernels: Exports;
   buffer: ArrayBuffer;
 }

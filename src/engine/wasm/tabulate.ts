@@ -51,13 +51,9 @@ export class Tabulation {
       for (const coder of coders) if (coder.isFull) coder.restart();
       this.method = chooseMethod(this.job);
     }
-    const long = start > 0 && this.method.onBytes && coders.every((coder) => coder.isPlainBytes);
-    let end = this.load(
-      start,
-      Math.min(rows, start + (long ? LONG_WINDOW_BYTES / (this.weights ? 8 : 4) : WINDOW_ROWS)),
-    );
+    let end = this.load(start, Math.min(rows, start + this.windowRows(start)));
     let keys = this.method.count(end - start);
-    // Widening takes a window of ordinary length.
+    // Widening takes a window of ordinary length, so a long one that does not fit is halved, to a multiple of 64 rows.
     while (!keys && end - start > WINDOW_ROWS) {
       end = this.load(start, start + ((end - start) >> 7) * 64);
       keys = this.method.count(end - start);
@@ -72,6 +68,12 @@ export class Tabulation {
     this.undrained += end - start;
     if (this.weights) this.weigh(keys, rowsOf(this.weights, start, end));
     return end;
+  }
+
+  /** Array types are known only once a window is loaded. A long one leaves each row room for a weight or a 32-bit key. */
+  private windowRows(start: number): number {
+    const isLong = start > 0 && this.method.onBytes && this.job.coders.every((coder) => coder.isPlainBytes);
+    return isLong ? LONG_WINDOW_BYTES / (this.weights ? 8 : 4) : WINDOW_ROWS;
   }
 
   private load(start: number, end: number): number {

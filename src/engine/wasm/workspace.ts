@@ -45,7 +45,7 @@ function layOut() {
 export type Addresses = ReturnType<typeof layOut>;
 
 /** Somewhere to lay out a job whose needs depend on its input. */
-export interface Scratch {
+interface Scratch {
   heap: Heap;
   start: number;
 }
