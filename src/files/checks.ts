@@ -8,7 +8,7 @@ import { mergeSums } from '../tallies/summary.js';
 import type { Tally } from '../tallies/tally.js';
 import type { ReadingOptions } from './options.js';
 import { confidenceAdvice, type Plan } from './plan.js';
-import { foldLabel, spellsFraction } from './spelling.js';
+import { foldLabel, spellsFraction, spellsList } from './spelling.js';
 
 interface Met {
   truth: LabelKey[];
@@ -57,6 +57,15 @@ function checkSimilar(labels: readonly LabelKey[]): void {
   }
 }
 
+function checkLists(labels: readonly LabelKey[]): void {
+  // The first in order, so that the message does not depend on which thread met which.
+  const [list] = labels.filter(spellsList).sort();
+  if (list === undefined) return;
+  throw ambiguous(
+    `The label ${show(list)} looks like a list. If a row may have several labels, set \`multilabel\`; if each list is one class, list them all in \`labels\`.`,
+  );
+}
+
 function checkCodings({ truth, predicted }: Met): void {
   const [inTruth, all] = [new Set(truth), [...new Set([...truth, ...predicted])]];
   const isCoded = (labels: LabelKey[], negative: number): boolean =>
@@ -76,7 +85,9 @@ export function checkLabels(tally: Tally, { similarLabels }: ReadingOptions): vo
   if (tally.labels.isDeclared || tally.cells.length === 0) return;
   const met = labelsIn(tally);
   checkFractions(tally, 1, met);
-  if (!similarLabels) checkSimilar([...new Set([...met.truth, ...met.predicted])]);
+  const all = [...new Set([...met.truth, ...met.predicted])];
+  checkLists(all);
+  if (!similarLabels) checkSimilar(all);
   if (tally.form?.predicted && met.truth.length > 0 && met.predicted.length > 0) checkCodings(met);
 }
 

@@ -2,8 +2,8 @@
 
 import { keyOf, type Label } from '../columns/label.js';
 
-/** A spreadsheet's error values are missing too: as labels they would be phantom classes. */
-const MISSING = /^(|NA|NaN|nan|null|NULL|N\/A|n\/a|<NA>|#N\/A|#VALUE!|#DIV\/0!|#REF!|#NAME\?|#NUM!|#NULL!)$/;
+/** A database's `\N` and a spreadsheet's error values are missing too: as labels they would be phantom classes. */
+const MISSING = /^(|NA|NaN|nan|null|NULL|N\/A|n\/a|<NA>|\\N|#N\/A|#VALUE!|#DIV\/0!|#REF!|#NAME\?|#NUM!|#NULL!)$/;
 
 export const spellsMissing = (text: string): boolean => MISSING.test(text);
 
@@ -54,11 +54,18 @@ export function parseNumber(cell: string, mark = '.'): number | undefined {
   return /^(true|false)$/i.test(text) ? +(text.length === 4) : undefined;
 }
 
-/** A list in one cell: `a|b`, `a;b`, `a,b`, `3 17`, or in brackets as Python, NumPy and JSON print it. */
+/** Only square brackets around several quoted items: `[CLS]` and the interval `[0, 5]` are ordinary labels. */
+export const spellsList = (label: unknown): boolean =>
+  typeof label === 'string' && /^\[(np\.str_\()?['"].*['"]\)?\]$/s.test(label) && parseList(label).length > 1;
+
+/** A list in one cell: `a|b`, `a;b`, `a,b`, `3 17`, or as Python, NumPy, R and JSON print it. */
 export function parseList(cell: string): string[] {
   const inner = cell
     .trim()
-    .replace(/^[[({](.*)[\])}]$/s, '$1')
+    .replace(/^(set\(\)|(character|integer|numeric)\(0\))$/, '')
+    .replace(/^(?:[[({]|c\()(.*)[\])}]$/s, '$1')
+    // NumPy 2 prints each item of a list with its type: `np.str_('a')`.
+    .replace(/\bnp\.\w+\(('[^']*'|"[^"]*"|[^()]*)\)/g, '$1')
     .trim();
   if (/^['"]/.test(inner))
     return Array.from(inner.matchAll(/"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'/g), ([, double, single]) =>

@@ -216,3 +216,25 @@ test('a file can be looked at, and loaded whole', async () => {
   });
   expect(evaluate((await loadFile(new Blob([clean]))).columns)).toEqual(expected);
 });
+
+describe('what would be a phantom class', () => {
+  test.each([
+    ["[np.str_('a'), np.str_('b')]", "[np.str_('a')]", '[]'],
+    ["{'a', 'b'}", "{'a'}", 'set()'],
+    ['c("a", "b")', 'a', 'character(0)'],
+  ])('lists printed as %s', async (both, one, none) => {
+    const text = `truth\tpredicted\n${both}\t${one}\n${one}\t${none}\n`;
+    const lists = { truth: [['a', 'b'], ['a']], predicted: [['a'], []] };
+    expect(await read(text, { multilabel: true })).toEqual(evaluate(lists, { multilabel: true }));
+  });
+
+  test('lists need `multilabel`, but other brackets are labels', async () => {
+    await expect(read("truth\tpredicted\n['a', 'b']\t['a']\n['b']\t['b']\n")).rejects.toThrow(/looks like a list/);
+    expect((await read('truth\tpredicted\n[0, 5]\t[0, 5]\n[CLS]\t[0, 5]\n')).labels).toEqual(['[0, 5]', '[CLS]']);
+  });
+
+  test("a database's null is missing", async () => {
+    const report = await read('truth,predicted\n1,\\N\n0,0\n1,1\n', { missing: 'skip' });
+    expect(report).toMatchObject({ labels: [0, 1], skipped: 1 });
+  });
+});
