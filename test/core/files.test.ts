@@ -238,3 +238,6 @@ describe('what would be a phantom class', () => {
     expect(report).toMatchObject({ labels: [0, 1], skipped: 1 });
   });
 });
+
+test('a vector of scores in one cell is refused with the way out', () =>
+  expect(read('truth,score\n1,"[0.1,0.9]"\n0,"[0.8,0.2]"\n')).rejects.toThrow(/line 2.*a column for each class/));

@@ -207,7 +207,9 @@ export class WindowReader {
     const isOtherMark = parseNumber(text, mark === '.' ? ',' : '.') !== undefined;
     const fault = isOtherMark
       ? 'whose mark may be a decimal one or group thousands. Write all the column with one decimal mark and no other'
-      : 'which is not a number. Correct it, or empty the cell if it is missing';
+      : text.startsWith('[')
+        ? 'which is a list and not a number. Write a column for each class, or save as Parquet or JSON Lines, which keep lists'
+        : 'which is not a number. Correct it, or empty the cell if it is missing';
     throw fileError(this.source, `column ${this.nameAt(index)} is ${show(text)}, ${fault}.`, this.lineOf(row));
   }
 
