@@ -39,7 +39,10 @@ export const listOf = (choice: ColumnChoice | undefined): readonly string[] =>
 export function whatItHas({ columns }: Columns): string {
   if (columns.some((column) => /[\ufffd\0]/.test(column)))
     return 'Its header is not UTF-8: name the encoding with `encoding`, such as windows-1252 or utf-16le.';
-  return `Its columns are ${showList(columns, 40)}.`;
+  // By default pandas writes JSON by column, which reads as one record with a key for each row.
+  const isByColumn = columns.length > 1 && columns.every((column) => /\D\.\d+$/.test(column));
+  const advice = isByColumn ? " If pandas' to_json wrote it, write it again with orient='records'." : '';
+  return `Its columns are ${showList(columns, 40)}.${advice}`;
 }
 
 export const columnError = (table: Columns, message: string): AciertoError =>

@@ -68,7 +68,10 @@ export function sizeOf(path: string): number | undefined {
 export function expandFolders(paths: readonly string[]): string[] {
   return paths.flatMap((path) => {
     if (path === STANDARD_INPUT || !onPath(path, () => statSync(path)).isDirectory()) return [path];
-    const names = onPath(path, () => readdirSync(path)).filter((name) => !/^[_.]/.test(name));
+    const listed = onPath(path, () => readdirSync(path));
+    // In a job that is marked as finished, a part of no bytes is a partition with no rows, and not a failed write.
+    const isFinished = listed.includes('_SUCCESS');
+    const names = listed.filter((name) => !/^[_.]/.test(name) && !(isFinished && sizeOf(join(path, name)) === 0));
     if (names.length === 0) throw fileError({ name: path }, 'this folder is empty.');
     return expandFolders(names.sort().map((name) => join(path, name)));
   });

@@ -157,3 +157,18 @@ describe('saved states', () => {
     expect(json('merge', ...states, '--similar-labels', 'keep').labels).toEqual(['Spam', 'spam']);
   });
 });
+
+test('an empty part is passed over only in a job that finished', () => {
+  const folder = join(scratch, 'job');
+  mkdirSync(folder);
+  file('job/part-0.json', '');
+  file('job/part-1.json', '{"truth":1,"predicted":1}\n{"truth":0,"predicted":1}\n');
+  expect(refusal(folder)).toMatch(/part-0\.json.*empty/);
+  file('job/_SUCCESS', '');
+  expect(json(folder).samples).toBe(2);
+});
+
+test("pandas' JSON by column is refused with the way out", () => {
+  const path = file('frame.json', '{"truth":{"0":1,"1":0},"predicted":{"0":1,"1":1}}');
+  expect(refusal(path)).toContain("orient='records'");
+});
