@@ -9,7 +9,8 @@ const PATIENCE_MS = 400;
 /** Shows progress on standard error, if that is a terminal. */
 export async function withProgressBar<T>(work: (onProgress?: (progress: Progress) => void) => Promise<T>): Promise<T> {
   if (!fstatSync(2).isCharacterDevice() || !process.stderr.isTTY) return work();
-  const { SingleBar } = await import('cli-progress');
+  // The package is CommonJS, so once bundled it has only a default export.
+  const { SingleBar } = (await import('cli-progress')).default;
   const started = Date.now();
   let bar: SingleBar | undefined;
   try {

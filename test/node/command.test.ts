@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { file, inProject, json, refusal, run, scratch } from '../support/command.js';
+import { command, file, inProject, json, refusal, run, scratch } from '../support/command.js';
 
 const labels = file('labels.csv', 'y_true,y_pred\n1,1\n1,0\n0,0\n0,0\n');
 const fraud = inProject('examples/fraud.csv');
@@ -171,4 +172,20 @@ test('an empty part is passed over only in a job that finished', () => {
 test("pandas' JSON by column is refused with the way out", () => {
   const path = file('frame.json', '{"truth":{"0":1,"1":0},"predicted":{"0":1,"1":1}}');
   expect(refusal(path)).toContain("orient='records'");
+});
+
+test('a slow run on a terminal shows its progress', () => {
+  // A terminal on standard error, and a clock that gains a second at each reading.
+  const terminal = file(
+    'terminal.cjs',
+    `require('node:fs').Stats.prototype.isCharacterDevice = () => true;
+    process.stderr.isTTY = true;
+    let now = Date.now();
+    Date.now = () => (now += 1000);`,
+  );
+  const { status, stderr } = spawnSync(process.execPath, ['-r', terminal, command, fraud, '--scores', 'new'], {
+    encoding: 'utf8',
+  });
+  expect(status, stderr).toBe(0);
+  expect(stderr).toContain('5,000 rows');
 });
