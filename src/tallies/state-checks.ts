@@ -3,6 +3,7 @@
 import { keyOf } from '../columns/label.js';
 import { isRecord, type Options } from '../columns/options.js';
 import { F32, F64, I32, isNumericArray, type NumericArray, typeOf, U8 } from '../engine/arrays.js';
+import type { Extent } from '../engine/engine.js';
 import type { Cells } from './cells.js';
 import type { Form } from './form.js';
 import { emptyProbabilitySums } from './probabilities.js';
@@ -79,6 +80,10 @@ function areRows(rows: Rows, { kind, width, predicted, weighted, groups }: Form,
   );
 }
 
+/** The sort trusts these bounds. */
+const liesWithin = ({ scores }: Rows, { least, greatest }: Extent): boolean =>
+  !!scores?.every((score) => score >= least && score <= greatest);
+
 /** May also throw, on data that is nothing like a state. */
 export function isState(
   { form, labels, isDeclared, groups, cells, skipped, scoreFacts, sums, rows }: TallyState,
@@ -100,7 +105,7 @@ export function isState(
     typeof scoreFacts.greatest === 'number' &&
     sums.length <= groups.length &&
     sums.every((part) => part === null || areSums(part, form, labels.length, options)) &&
-    rows.every((part) => areRows(part, form, groups.length)) &&
+    rows.every((part) => areRows(part, form, groups.length) && liesWithin(part, scoreFacts)) &&
     (keepsRows
       ? rows.reduce((total, { length }) => total + length, 0) ===
           cells.rows.reduce((total, count) => total + count, 0) && !sums.some(Boolean)
