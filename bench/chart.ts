@@ -16,19 +16,19 @@ const rows = section
     return { name, ratios };
   });
 
-const [WIDTH, LEFT, TOP, STEP] = [760, 150, 64, 22];
+const [WIDTH, LEFT, TOP, STEP] = [760, 170, 64, 22];
 const SERIES = [
   { name: 'the fastest library', colour: '#0072b2' },
   { name: 'hand-written NumPy or Numba', colour: '#d55e00' },
 ];
-const x = scaleLog([0.2, 500], [LEFT, WIDTH - 20]);
+const x = scaleLog([0.1, 200], [LEFT, WIDTH - 20]);
 const bottom = TOP + rows.length * STEP;
 const text = (left: number, top: number, words: string, anchor = 'start'): string =>
   `<text x="${left.toFixed(1)}" y="${top}" text-anchor="${anchor}">${words}</text>`;
 const dot = (left: number, top: number, series: number): string =>
   `<circle cx="${left.toFixed(1)}" cy="${top}" r="5" fill="${SERIES[series].colour}"/>`;
 
-const grid = [0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500].flatMap((ratio) => [
+const grid = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200].flatMap((ratio) => [
   `<path d="M${x(ratio).toFixed(1)} ${TOP - 8}V${bottom}" stroke="${ratio === 1 ? '#444' : '#e4e4e4'}"/>`,
   text(x(ratio), bottom + 16, `${ratio}×`, 'middle'),
 ]);
