@@ -28,7 +28,16 @@ export function parseGate(text: string): Gate {
       `${show(text)} is not a bound on a metric. Write it as 'f1>=0.9', in quotes, so that the shell leaves > alone.`,
     );
   }
-  return { name: findMetric(name).name, operator: operator === '==' ? '=' : operator, bound: Number(bound) };
+  const { range } = findMetric(name);
+  const gate = { name, operator: operator === '==' ? '=' : operator, bound: Number(bound) };
+  // 'fnr<=5', meant as 5%, would let every model through.
+  if (range.every((end) => end !== gate.bound && HOLDS[gate.operator](end - gate.bound))) {
+    throw new AciertoError(
+      'invalid-option',
+      `${show(text)} always holds, because ${name} lies between ${range[0]} and ${range[1]}. Write a share as 0.05, not as 5.`,
+    );
+  }
+  return gate;
 }
 
 /** A sentence for each gate that fails. A gate on a metric that the report lacks is refused. */

@@ -53,6 +53,7 @@ describe('gates', () => {
     [['positiveLikelihoodRatio>=0'], 1],
     [['rocAuc>=0.5'], 2],
     [['f1'], 2],
+    [['fnr<=5'], 2],
   ])('%j exits with %i', (gates, status) =>
     expect(run([labels, ...gates.flatMap((gate) => ['--require', gate])]).status).toBe(status),
   );
