@@ -34,8 +34,14 @@ class Factor {
     return id;
   };
 
-  truncate(size: number): void {
-    for (const value of this.values.splice(size)) this.ids.delete(keyOf(value) ?? value);
+  /** Returns a function that forgets later values, and a later `true` or `false` that renamed 1 or 0. */
+  checkpoint(): () => void {
+    const size = this.values.length;
+    const bits = [0, 1].flatMap((key) => this.ids.get(key) ?? []).map((id) => ({ id, value: this.values[id] }));
+    return () => {
+      for (const value of this.values.splice(size)) this.ids.delete(keyOf(value) ?? value);
+      for (const { id, value } of bits) this.values[id] = value;
+    };
   }
 }
 
@@ -65,8 +71,11 @@ class Crossing {
     return id;
   };
 
-  truncate(size: number): void {
-    for (const pair of this.pairs.splice(size)) this.ids.delete(pair);
+  checkpoint(): () => void {
+    const size = this.pairs.length;
+    return () => {
+      for (const pair of this.pairs.splice(size)) this.ids.delete(pair);
+    };
   }
 }
 
@@ -113,11 +122,9 @@ export class GroupDictionary {
 
   /** Returns a function that forgets whatever was learnt after this call. */
   checkpoint(): () => void {
-    const values = this.factors.map((factor) => factor.values.length);
-    const pairs = this.crossings.map((crossing) => crossing.pairs.length);
+    const undoes = [...this.factors, ...this.crossings].map((part) => part.checkpoint());
     return () => {
-      for (const [index, factor] of this.factors.entries()) factor.truncate(values[index]);
-      for (const [index, crossing] of this.crossings.entries()) crossing.truncate(pairs[index]);
+      for (const undo of undoes) undo();
     };
   }
 }

@@ -120,3 +120,11 @@ test('an id picked as a group is refused', () => {
   const error = refusal(() => evaluate({ truth, predicted: truth, groups: { id } }));
   expect([error.code, error.message]).toEqual(['limit-exceeded', expect.stringMatching(/"id".*100,000 groups/)]);
 });
+
+test('a refused batch renames no group', () => {
+  const rows = { truth: [0, 1], predicted: [0, 1] };
+  const evaluator = new Evaluator().update({ ...rows, groups: { shift: [0, 1] } });
+  const before = evaluator.report().groups?.map(({ group }) => group);
+  expect(() => evaluator.update({ ...rows, groups: { shift: [true, Symbol()] } } as Columns)).toThrow(/holds Symbol/);
+  expect(evaluator.report().groups?.map(({ group }) => group)).toEqual(before);
+});
