@@ -64,7 +64,10 @@ class Workers {
     if (this.failure) throw this.failure;
   }
 
-  stop(): void {
+  /** `isEarly` means that workers may be busy. */
+  async stop(isEarly: boolean): Promise<void> {
+    // Node aborts if a background compilation for a stopped worker posts this task. Without it, allocation drives marking.
+    if (isEarly) (await import('node:v8')).setFlagsFromString('--no-incremental-marking-task');
     for (const worker of this.workers) worker.terminate();
   }
 }
@@ -141,7 +144,7 @@ export async function tallyDataSet(
       await workers.listen(index === jobs.length, signal);
     }
   } finally {
-    workers.stop();
+    await workers.stop(joiner.next < jobs.length);
   }
   return joiner.gathering.tally;
 }
