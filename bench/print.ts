@@ -1,0 +1,19 @@
+// The benchmarks print Markdown tables.
+
+const figure = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: value < 100 ? 2 : 3 });
+
+export function showTime(ms: number | undefined): string {
+  if (ms === undefined) return '';
+  return ms < 0.1 ? `${figure(1000 * ms)} µs` : ms < 1000 ? `${figure(ms)} ms` : `${figure(ms / 1000)} s`;
+}
+
+export const showRatio = (ratio: number): string => `${ratio < 10 ? ratio.toFixed(2) : figure(ratio)}×`;
+
+export const printRow = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
+
+/** The first column names the row, and the others are figures. */
+export function printHeader(...titles: string[]): void {
+  console.log();
+  printRow(...titles);
+  printRow(...titles.map((_, column) => (column === 0 ? '---' : '--:')));
+}
