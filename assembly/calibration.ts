@@ -1,13 +1,7 @@
 // Calibration bins: equal in width and closed on the right, the first also holding 0.
 
 import { constant, ONE, ROUNDER } from './constants';
-import { loadPair } from './floats';
-
-// @ts-ignore: decorator
-@inline
-function add(cell: usize, sums: v128): void {
-  v128.store(cell, f64x2.add(v128.load(cell), sums));
-}
+import { addTo, loadPair } from './floats';
 
 function binRowsOf<F>(confidences: usize, cameTrue: usize, weights: usize, rows: usize, bins: u32, table: usize): void {
   const scale = f64x2.splat(<f64>bins), zero = i32x4.splat(0);
@@ -20,9 +14,9 @@ function binRowsOf<F>(confidences: usize, cameTrue: usize, weights: usize, rows:
     const edge = f64x2.div(f64x2.sub(rounded, constant(ROUNDER)), scale);
     const bin = i32x4.max_s(i64x2.add(rounded, f64x2.le(p, edge)), zero);
     const w = weights ? v128.load(weights + row * 8) : constant(ONE), wp = f64x2.mul(w, p);
-    add(table + (<usize>i32x4.extract_lane(bin, 0) << 5) + (<usize>load<u8>(cameTrue + row) << 4), v128.shuffle<f64>(w, wp, 0, 2));
+    addTo(table + (<usize>i32x4.extract_lane(bin, 0) << 5) + (<usize>load<u8>(cameTrue + row) << 4), v128.shuffle<f64>(w, wp, 0, 2));
     if (row + 1 == rows) break;
-    add(second + (<usize>i32x4.extract_lane(bin, 2) << 5) + (<usize>load<u8>(cameTrue + row, 1) << 4), v128.shuffle<f64>(w, wp, 1, 3));
+    addTo(second + (<usize>i32x4.extract_lane(bin, 2) << 5) + (<usize>load<u8>(cameTrue + row, 1) << 4), v128.shuffle<f64>(w, wp, 1, 3));
   }
 }
 
@@ -35,7 +29,7 @@ export function binRows(size: i32, confidences: usize, cameTrue: usize, weights:
   else binRowsOf<f64>(confidences, cameTrue, weights, rows, bins, table);
   for (let cell = table, second = table + (<usize>bins << 5); cell < table + (<usize>bins << 5); cell += 32, second += 32, sums += 24) {
     const held = f64x2.add(v128.load(cell, 16), v128.load(second, 16));
-    add(sums, f64x2.add(f64x2.add(v128.load(cell), v128.load(second)), held));
+    addTo(sums, f64x2.add(f64x2.add(v128.load(cell), v128.load(second)), held));
     store<f64>(sums, load<f64>(sums, 16) + f64x2.extract_lane(held, 0), 16);
   }
   memory.fill(table, 0, <usize>bins << 6);

@@ -13,13 +13,9 @@ export function orLanes(lanes: v128): u32 {
 
 /** Repeats the last value up to a multiple of 64 rows, so that kernels need no scalar tail. */
 export function pad(values: usize, rows: usize, size: usize): void {
-  const end = values + ((rows + 63) & ~63) * size;
-  for (let at = values + rows * size; at < end; at += size) {
-    if (size == 1) store<u8>(at, load<u8>(at - 1));
-    else if (size == 2) store<u16>(at, load<u16>(at - 2));
-    else if (size == 4) store<u32>(at, load<u32>(at - 4));
-    else store<u64>(at, load<u64>(at - 8));
-  }
+  const last = values + (rows - 1) * size, end = values + ((rows + 63) & ~63) * size;
+  const copies = size == 1 ? v128.load8_splat(last) : size == 2 ? v128.load16_splat(last) : size == 4 ? v128.load32_splat(last) : v128.load64_splat(last);
+  for (let at = last + size; at < end; at += 16) v128.store(at, copies);
 }
 
 /** Adding 1.5 * 2^23 to a small whole float32 leaves it in the low bits; a fraction does not survive the way back. */
@@ -43,7 +39,7 @@ function twoCodes<T>(at: usize, offsets: v128): v128 {
   return v128.or(i64x2.sub(rounded, offsets), f64x2.ne(f64x2.sub(rounded, constant(ROUNDER)), values));
 }
 
-/** Four codes in 32-bit lanes. Unsigned values of 32 or 64 bits wrap, so their offset must not be negative. */
+/** Four codes in 32-bit lanes. Unsigned values may wrap, so their offset must not be negative. */
 // @ts-ignore: decorator
 @inline
 function fourCodes<T>(at: usize, offsets: v128): v128 {
@@ -69,16 +65,28 @@ function fourSmallCodes<T>(at: usize, offsets: v128): v128 {
   return sizeof<T>() == 8 ? i16x8.narrow_i32x4_s(twoCodes<T>(at, offsets), twoCodes<T>(at + 16, offsets)) : fourCodes<T>(at, offsets);
 }
 
+/** Integers lose their offset only once they are narrowed, which takes the fewest subtractions. */
+// @ts-ignore: decorator
+@inline
+function eightSmallCodes<T>(at: usize, offsets: v128): v128 {
+  if (isFloat<T>()) return i16x8.narrow_i32x4_s(fourSmallCodes<T>(at, offsets), fourSmallCodes<T>(at + 4 * sizeof<T>(), offsets));
+  let values = v128.load(at);
+  if (sizeof<T>() == 1) values = isSigned<T>() ? v128.load8x8_s(at) : v128.load8x8_u(at);
+  if (sizeof<T>() >= 4) values = i16x8.narrow_i32x4_s(values, v128.load(at, 16));
+  if (sizeof<T>() == 8) values = i16x8.narrow_i32x4_s(values, i16x8.narrow_i32x4_s(v128.load(at, 32), v128.load(at, 48)));
+  return i16x8.sub(values, offsets);
+}
+
 function toBytesOf<T>(values: usize, rows: usize, offset: i32, bytes: usize): u32 {
-  const offsets = offsetsFor<T>(offset);
-  const step = 4 * sizeof<T>();
+  const offsets = isFloat<T>() ? offsetsFor<T>(offset) : i16x8.splat(<i16>offset);
+  const end = bytes + rows;
   let seen = i32x4.splat(0);
-  for (const end = bytes + rows; bytes < end; bytes += 16, values += 4 * step) {
-    const low = i16x8.narrow_i32x4_s(fourSmallCodes<T>(values, offsets), fourSmallCodes<T>(values + step, offsets));
-    const high = i16x8.narrow_i32x4_s(fourSmallCodes<T>(values + 2 * step, offsets), fourSmallCodes<T>(values + 3 * step, offsets));
+  do {
+    const low = eightSmallCodes<T>(values, offsets), high = eightSmallCodes<T>(values + 8 * sizeof<T>(), offsets);
     seen = v128.or(seen, v128.or(low, high));
     v128.store(bytes, i8x16.narrow_i16x8_u(low, high));
-  }
+    values += 16 * sizeof<T>();
+  } while ((bytes += 16) < end);
   const bits = orLanes(seen);
   return (bits | (bits >> 16)) & 0xffff;
 }
@@ -86,14 +94,17 @@ function toBytesOf<T>(values: usize, rows: usize, offset: i32, bytes: usize): u3
 function appendCodesOf<T>(values: usize, rows: usize, offset: i32, bits: i32, prefixes: usize, keys: usize): u32 {
   const offsets = offsetsFor<T>(offset);
   const scale = i32x4.splat(1 << bits); // a shift by a variable would be set up again at each use
+  const end = keys + rows * 4;
   let seen = i32x4.splat(0);
-  for (const end = keys + rows * 4; keys < end; keys += 32, prefixes += 32, values += 8 * sizeof<T>()) {
+  do {
     const a = fourCodes<T>(values, offsets);
     const b = fourCodes<T>(values + 4 * sizeof<T>(), offsets);
     seen = v128.or(seen, v128.or(a, b));
     v128.store(keys, v128.or(i32x4.mul(v128.load(prefixes), scale), a));
     v128.store(keys, v128.or(i32x4.mul(v128.load(prefixes, 16), scale), b), 16);
-  }
+    prefixes += 32;
+    values += 8 * sizeof<T>();
+  } while ((keys += 32) < end);
   return orLanes(seen);
 }
 
@@ -105,12 +116,12 @@ export function toBytes(type: Type, values: usize, rows: usize, offset: i32, byt
   switch (type) {
     case Type.I8: return toBytesOf<i8>(values, rows, offset, bytes);
     case Type.U8: return toBytesOf<u8>(values, rows, offset, bytes);
-    case Type.I16: return toBytesOf<i16>(values, rows, offset, bytes);
-    case Type.U16: return toBytesOf<u16>(values, rows, offset, bytes);
+    case Type.I16:
+    case Type.U16: return toBytesOf<i16>(values, rows, offset, bytes);
     case Type.I32:
     case Type.U32: return toBytesOf<i32>(values, rows, offset, bytes);
-    case Type.I64: return toBytesOf<i64>(values, rows, offset, bytes);
-    case Type.U64: return toBytesOf<u64>(values, rows, offset, bytes);
+    case Type.I64:
+    case Type.U64: return toBytesOf<i64>(values, rows, offset, bytes);
     case Type.F32: return toBytesOf<f32>(values, rows, offset, bytes);
     default: return toBytesOf<f64>(values, rows, offset, bytes);
   }
@@ -125,8 +136,8 @@ export function appendCodes(type: Type, values: usize, rows: usize, offset: i32,
     case Type.U16: return appendCodesOf<u16>(values, rows, offset, bits, prefixes, keys);
     case Type.I32:
     case Type.U32: return appendCodesOf<i32>(values, rows, offset, bits, prefixes, keys);
-    case Type.I64: return appendCodesOf<i64>(values, rows, offset, bits, prefixes, keys);
-    case Type.U64: return appendCodesOf<u64>(values, rows, offset, bits, prefixes, keys);
+    case Type.I64:
+    case Type.U64: return appendCodesOf<i64>(values, rows, offset, bits, prefixes, keys);
     case Type.F32: return appendCodesOf<f32>(values, rows, offset, bits, prefixes, keys);
     default: return appendCodesOf<f64>(values, rows, offset, bits, prefixes, keys);
   }
@@ -146,12 +157,14 @@ export function integerExtent(values: usize, rows: usize, result: usize): void {
   store<f64>(result, <f64>max(i32x4.extract_lane(greatest, 0), i32x4.extract_lane(greatest, 1)), 8);
 }
 
-/** Replaces each code below 16 by its entry in a table of 16 bytes. Returns the OR of the entries used. */
-export function mapBytes(bytes: usize, rows: usize, table: usize): u32 {
-  const entries = v128.load(table);
+/** Replaces each byte code by its entry in a table. Returns the OR of the entries used. */
+export function mapBytes(bytes: usize, rows: usize, table: usize, bits: i32): u32 {
+  const entries = v128.load(table), end = bytes + rows;
+  // A table of 16 fits one vector.
+  if (bits > 4) for (let at = bytes; at < end; at++) store<u8>(at, load<u8>(table + load<u8>(at)));
   let seen = i32x4.splat(0);
-  for (const end = bytes + rows; bytes < end; bytes += 16) {
-    const mapped = i8x16.swizzle(entries, v128.load(bytes));
+  for (; bytes < end; bytes += 16) {
+    const mapped = bits > 4 ? v128.load(bytes) : i8x16.swizzle(entries, v128.load(bytes));
     seen = v128.or(seen, mapped);
     v128.store(bytes, mapped);
   }

@@ -1,5 +1,5 @@
-// V8 rebuilds a vector literal through a scalar register at each use, even inside a loop, which costs more than the
-// arithmetic on it. A constant that lives in memory is one load.
+// V8 moves what a loop does not change out of it only if the loop always reaches that code, so hot loops are `do` loops.
+// Elsewhere it rebuilds a vector literal at each use, which costs more than the arithmetic on it, and more than this load.
 
 /** One float64 from `memory.data`, in both lanes. */
 // @ts-ignore: decorator

@@ -1,4 +1,4 @@
-// Counting rows into cells. Tables start at zero, and `drain*` leaves them at zero again.
+// Counting rows into cells. Tables start at zero, and `drain*` leaves them at zero again. They have the lanes of lanes.ts.
 
 import { orLanes } from './codes';
 
@@ -52,20 +52,30 @@ export function countBinary(a: usize, b: usize, rows: usize, table: usize): bool
   return true;
 }
 
+// @ts-ignore: decorator
+@inline
+function packed(a: v128, b: v128, radixes: v128, slack: v128): v128 {
+  const cells = i16x8.add(i16x8.mul(a, radixes), b);
+  return i16x8.sub(cells, i16x8.mul(i16x8.shr_u(cells, 8), slack));
+}
+
 /**
  * Packs two columns of codes below `radix` (at most 16) two rows at a time, into 16 bits:
  *   cell = a * radix + b      pair = cell1 * radix² + cell0
- * With radix 16 that is one cell a byte. Rows are a multiple of 16. False on a greater code.
+ * With radix 16 that is one cell a byte. Rows are padded. False on a greater code.
  */
 export function packPairs(a: usize, b: usize, rows: usize, radix: i32, pairs: usize): bool {
   const radixes = i16x8.splat(<i16>radix), slack = i16x8.splat(<i16>(256 - radix * radix));
+  const end = pairs + rows;
   let greatest = i32x4.splat(0);
-  for (let row: usize = 0; row < rows; row += 16) {
-    const high = v128.load(a + row), low = v128.load(b + row);
-    greatest = i8x16.max_u(greatest, i8x16.max_u(high, low));
-    const cells = i16x8.add(i16x8.mul(high, radixes), low);
-    v128.store(pairs + row, i16x8.sub(cells, i16x8.mul(i16x8.shr_u(cells, 8), slack)));
-  }
+  do {
+    const a0 = v128.load(a), a1 = v128.load(a, 16), b0 = v128.load(b), b1 = v128.load(b, 16);
+    greatest = i8x16.max_u(greatest, i8x16.max_u(i8x16.max_u(a0, b0), i8x16.max_u(a1, b1)));
+    v128.store(pairs, packed(a0, b0, radixes, slack));
+    v128.store(pairs, packed(a1, b1, radixes, slack), 16);
+    a += 32;
+    b += 32;
+  } while ((pairs += 32) < end);
   return i8x16.all_true(i8x16.lt_u(greatest, i8x16.splat(<i8>radix)));
 }
 
@@ -78,18 +88,23 @@ export function interleave(low: usize, high: usize, rows: usize, keys: usize): v
   }
 }
 
+/** Counts four keys, one in each lane. */
+// @ts-ignore: decorator
+@inline
+function countFour<Key>(keys: usize, table: usize, laneBytes: usize): void {
+  bump(table + (<usize>load<Key>(keys) << 2), 1);
+  bump(table + laneBytes + (<usize>load<Key>(keys, sizeof<Key>()) << 2), 1);
+  bump(table + 2 * laneBytes + (<usize>load<Key>(keys, 2 * sizeof<Key>()) << 2), 1);
+  bump(table + 3 * laneBytes + (<usize>load<Key>(keys, 3 * sizeof<Key>()) << 2), 1);
+}
+
 /** One increment counts two rows. The smaller the radix, the more of the table stays in the first-level cache. */
-export function countPairs(pairs: usize, rows: usize, table: usize): void {
-  for (const end = pairs + rows; pairs < end; pairs += 16) {
-    bump(table + (<usize>load<u16>(pairs, 0) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 2) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 4) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 6) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 8) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 10) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 12) << 2), 1);
-    bump(table + (<usize>load<u16>(pairs, 14) << 2), 1);
-  }
+export function countPairs(pairs: usize, rows: usize, table: usize, laneBytes: usize): void {
+  const end = pairs + rows;
+  do {
+    countFour<u16>(pairs, table, laneBytes);
+    countFour<u16>(pairs + 8, table, laneBytes);
+  } while ((pairs += 16) < end);
 }
 
 /** Moves a table of pairs into `cells` plain cells: each pair counts for its row and for its column. */
@@ -115,6 +130,13 @@ const COMPACTIONS = memory.data<u32>([
   LANE_2, LANE_3, 0, 0, LANE_0, LANE_2, LANE_3, 0, LANE_1, LANE_2, LANE_3, 0, LANE_0, LANE_1, LANE_2, LANE_3,
 ], 16);
 
+/** The lanes whose bits are set in `kept`, moved to the front. */
+// @ts-ignore: decorator
+@inline
+export function compacted(lanes: v128, kept: i32): v128 {
+  return i8x16.swizzle(lanes, v128.load(<usize>kept << 4, COMPACTIONS));
+}
+
 /**
  * Lists the keys that count a matrix's margins and no more. Each row gives 2a + hit, where a hit has a + shift = b.
  * Each miss gives `firstMiss + b` too, unless a is `ignored`. `a` and `b` are padded columns of 32-bit integers, and
@@ -125,31 +147,26 @@ export function marginKeys(a: usize, b: usize, rows: usize, offsetA: i32, offset
   const ignoreds = i32x4.splat(ignored), firstMiss = i32x4.splat(2 << bits);
   const padded = (rows + 3) & ~3;
   let seen = i32x4.splat(0), next = misses, missed = 0;
-  for (let at: usize = 0; at < padded * 4; at += 16) {
+  let at: usize = 0;
+  do {
     const x = i32x4.sub(v128.load(a + at), offsetsA), y = i32x4.sub(v128.load(b + at), offsetsB);
     const hits = i32x4.eq(i32x4.add(x, shifts), y);
     seen = v128.or(seen, v128.or(x, y));
     v128.store(keys + at, i32x4.sub(i32x4.add(x, x), hits));
     missed = i32x4.bitmask(v128.or(hits, i32x4.eq(x, ignoreds))) ^ 15;
-    v128.store(next, i8x16.swizzle(i32x4.add(y, firstMiss), v128.load(<usize>missed << 4, COMPACTIONS)));
+    v128.store(next, compacted(i32x4.add(y, firstMiss), missed));
     next += popcnt(missed) << 2;
-  }
+  } while ((at += 16) < padded * 4);
   return orLanes(seen) >> bits ? -1 : <i32>((next - misses) >> 2) - (missed >> 3) * <i32>(padded - rows);
 }
 
 /** table[key] += 1 */
-export function countKeys(keys: usize, rows: usize, table: usize): void {
+export function countKeys(keys: usize, rows: usize, table: usize, laneBytes: usize): void {
   const end = keys + rows * 4;
-  for (; keys + 32 <= end; keys += 32) {
-    bump(table + (load<u32>(keys, 0) << 2), 1);
-    bump(table + (load<u32>(keys, 4) << 2), 1);
-    bump(table + (load<u32>(keys, 8) << 2), 1);
-    bump(table + (load<u32>(keys, 12) << 2), 1);
-    bump(table + (load<u32>(keys, 16) << 2), 1);
-    bump(table + (load<u32>(keys, 20) << 2), 1);
-    bump(table + (load<u32>(keys, 24) << 2), 1);
-    bump(table + (load<u32>(keys, 28) << 2), 1);
-  }
+  if (rows >= 8) do {
+    countFour<u32>(keys, table, laneBytes);
+    countFour<u32>(keys + 16, table, laneBytes);
+  } while ((keys += 32) + 32 <= end);
   for (; keys < end; keys += 4) bump(table + (load<u32>(keys) << 2), 1);
 }
 

@@ -5,4 +5,6 @@ export { countBinary, countKeys, countPairs, drainCounts, foldPairs, interleave,
 export { widen } from './floats';
 export { rowOutcomes, sumIndicators } from './indicators';
 export { intern, joinCodes } from './intern';
-export { drainWeights, weigh } from './weigh';
+export { keepRows } from './keep';
+export { joinLanes } from './lanes';
+export { drainWeights, foldWeightPairs, weigh } from './weigh';

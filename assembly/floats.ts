@@ -9,6 +9,13 @@ export function loadPair<F>(at: usize): v128 {
   return sizeof<F>() == 4 ? f64x2.promote_low_f32x4(v128.load64_zero(at)) : v128.load(at);
 }
 
+/** Adds to two float64 in memory. */
+// @ts-ignore: decorator
+@inline
+export function addTo(at: usize, sums: v128): void {
+  v128.store(at, f64x2.add(v128.load(at), sums));
+}
+
 // @ts-ignore: decorator
 @inline
 export function sumPair(lanes: v128): f64 {

@@ -6,6 +6,6 @@ export { floatExtent } from './floats';
 export { binaryRows, matrixRows, sumLosses, toLogLosses } from './losses';
 export { argmax } from './matrix';
 export { shareOfPairsWon } from './pairs';
-export { binScores, claimPlaces, fillPlaces, planBins, planBuckets } from './partition';
+export { binScores, claimPlaces, fillPlaces, numberRows, planBins, planBuckets } from './partition';
 export { prepareSort, sortBucket } from './sort';
 export { listSteps, sumSteps } from './steps';

@@ -12,7 +12,8 @@ export function shareOfPairsWon(marks: usize, rows: u32): f64 {
   const zero = i32x4.splat(0);
   let sum: i64 = 0, positives: i64 = 0;
   let runStart: i64 = 0, awaitingEnd: i64 = 0;
-  for (let base: i64 = 0; base < <i64>rows; base += 16) {
+  let base: i64 = 0;
+  do {
     const lanes = v128.load(marks + <usize>base);
     const isPositive = i8x16.lt_s(i16x8.shl(lanes, 7), zero), isLast = i8x16.lt_s(i16x8.shl(lanes, 6), zero);
     let starts = v128.and(isLast, v128.load(STEPS)); // start - base, or 0 in a run that began before
@@ -38,7 +39,7 @@ export function shareOfPairsWon(marks: usize, rows: u32): f64 {
     awaitingEnd = select<i64>(0, awaitingEnd, last) + inOpenRun;
     runStart = select<i64>(base + afterLast, runStart, last);
     positives += count;
-  }
+  } while ((base += 16) < <i64>rows);
   const pairs = 2 * positives * (<i64>rows - positives);
   return <f64>(pairs - (sum - positives * positives)) / <f64>pairs;
 }

@@ -3,7 +3,11 @@
 //
 // No bucket spans the keys' top bit, so a stored key drops that bit and carries the row's truth in its place:
 //   [ key without its top bit | truth ]
-// `K` is u32 for float32 scores and u64 for float64. `Row` is u32 when row numbers move with the keys, else u8.
+// `K` is u32 for float32 scores and u64 for float64.
+// A load may move with each key: its weight, or its row number. `Load` is u32 or u64, and u8 where there is none.
+
+/** The type of the scores, and the bytes in a load. */
+export const enum Carrying { F32, F32_4, F32_8, F64, F64_4, F64_8 }
 
 // @ts-ignore: decorator
 @inline
@@ -51,26 +55,30 @@ export function highestKey(bin: u32): u64 {
   return min(lastKey, (((firstKey >> binShift) + bin + 1) << binShift) - 1);
 }
 
-function binScoresOf<K>(scores: usize, count: usize, bins: usize): void {
+function binScoresOf<K>(scores: usize, truth: usize, count: usize, bins: usize): void {
   const shift = <i32>binShift;
   const firstBin = i32x4.splat(<i32>(firstKey >> binShift));
-  for (const end = bins + count * 4; bins < end; bins += 16, scores += 4 * sizeof<K>()) {
+  const end = bins + count * 4;
+  do {
     const keys = toKeys<K>(v128.load(scores));
-    v128.store(scores, v128.add<K>(keys, keys));
+    const truths = i32x4.extend_low_i16x8_u(v128.load8x8_u(truth));
+    v128.store(scores, v128.or(v128.add<K>(keys, keys), sizeof<K>() == 4 ? truths : i64x2.extend_low_i32x4_u(truths)));
     let tops = v128.shr<K>(keys, shift);
     if (sizeof<K>() == 8) {
       const more = toKeys<K>(v128.load(scores, 16));
-      v128.store(scores, v128.add<K>(more, more), 16);
+      v128.store(scores, v128.or(v128.add<K>(more, more), i64x2.extend_high_i32x4_u(truths)), 16);
       tops = v128.shuffle<i32>(tops, v128.shr<K>(more, shift), 0, 2, 4, 6);
     }
     v128.store(bins, i32x4.sub(tops, firstBin));
-  }
+    scores += 4 * sizeof<K>();
+    truth += 4;
+  } while ((bins += 16) < end);
 }
 
-/** Replaces padded scores by their stored keys, as yet without truth, and writes each one's bin. */
-export function binScores(size: i32, scores: usize, count: usize, bins: usize): void {
-  if (size == 4) binScoresOf<u32>(scores, count, bins);
-  else binScoresOf<u64>(scores, count, bins);
+/** Replaces padded scores by their stored keys, and writes each one's bin. */
+export function binScores(size: i32, scores: usize, truth: usize, count: usize, bins: usize): void {
+  if (size == 4) binScoresOf<u32>(scores, truth, count, bins);
+  else binScoresOf<u64>(scores, truth, count, bins);
 }
 
 /**
@@ -104,9 +112,15 @@ export function claim(counter: usize): u32 {
 
 // @ts-ignore: decorator
 @inline
-export function put<K, Row>(keys: usize, rows: usize, place: u32, key: K, row: u32): void {
+export function put<K, Load>(keys: usize, loads: usize, place: u32, key: K, carried: Load): void {
   store<K>(keys + place * sizeof<K>(), key);
-  if (sizeof<Row>() == 4) store<u32>(rows + (place << 2), row);
+  if (sizeof<Load>() > 1) store<Load>(loads + place * sizeof<Load>(), carried);
+}
+
+// @ts-ignore: decorator
+@inline
+export function loadAt<Load>(loads: usize, place: u32): Load {
+  return sizeof<Load>() > 1 ? load<Load>(loads + place * sizeof<Load>()) : <Load>0;
 }
 
 // @ts-ignore: decorator
@@ -129,17 +143,29 @@ export function claimPlaces(bins: usize, count: usize, buckets: usize, cursors: 
   return true;
 }
 
-function fillPlacesOf<K, Row>(from: usize, truth: usize, places: usize, count: u32, firstRow: u32, keys: usize, rows: usize): void {
-  for (let row: u32 = 0; row < count; row++, from += sizeof<K>(), places += 4) {
-    put<K, Row>(keys, rows, load<u32>(places), load<K>(from) | <K>load<u8>(truth + row), firstRow + row);
+function fillPlacesOf<T>(values: usize, places: usize, count: usize, target: usize): void {
+  const end = places + count * 4;
+  for (; places + 16 <= end; places += 16, values += 4 * sizeof<T>()) {
+    store<T>(target + load<u32>(places) * sizeof<T>(), load<T>(values));
+    store<T>(target + load<u32>(places, 4) * sizeof<T>(), load<T>(values, sizeof<T>()));
+    store<T>(target + load<u32>(places, 8) * sizeof<T>(), load<T>(values, 2 * sizeof<T>()));
+    store<T>(target + load<u32>(places, 12) * sizeof<T>(), load<T>(values, 3 * sizeof<T>()));
   }
+  for (; places < end; places += 4, values += sizeof<T>()) store<T>(target + load<u32>(places) * sizeof<T>(), load<T>(values));
 }
 
-/** Moves a window of keys, with their truth, to the places claimed for them. `rows` is 0 if row numbers are not kept. */
-export function fillPlaces(size: i32, from: usize, truth: usize, places: usize, count: u32, firstRow: u32, keys: usize, rows: usize): void {
-  if (size == 4) {
-    if (rows) fillPlacesOf<u32, u32>(from, truth, places, count, firstRow, keys, rows);
-    else fillPlacesOf<u32, u8>(from, truth, places, count, firstRow, keys, rows);
-  } else if (rows) fillPlacesOf<u64, u32>(from, truth, places, count, firstRow, keys, rows);
-  else fillPlacesOf<u64, u8>(from, truth, places, count, firstRow, keys, rows);
+/** Moves a window of keys, or of loads, to the places claimed for them. */
+export function fillPlaces(size: i32, values: usize, places: usize, count: usize, target: usize): void {
+  if (size == 4) fillPlacesOf<u32>(values, places, count, target);
+  else fillPlacesOf<u64>(values, places, count, target);
+}
+
+/** Writes consecutive row numbers, to be carried as loads. */
+export function numberRows(first: u32, count: usize, numbers: usize): void {
+  const end = numbers + count * 4, four = i32x4.splat(4);
+  let next = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
+  do {
+    v128.store(numbers, next);
+    next = i32x4.add(next, four);
+  } while ((numbers += 16) < end);
 }

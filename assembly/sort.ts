@@ -1,22 +1,16 @@
 // The second half of exact ranking: radix passes over one bucket of the keys that partition.ts describes.
 
-import { bitsIn, claim, flip, highestKey, lowestKey, put } from './partition';
+import { bitsIn, Carrying, claim, flip, highestKey, loadAt, lowestKey, put } from './partition';
 
-// @ts-ignore: decorator
-@inline
-function rowAt<Row>(rows: usize, at: u32): u32 {
-  return sizeof<Row>() == 4 ? load<u32>(rows + (at << 2)) : 0;
-}
-
-function insertionSort<K, Row>(keys: usize, rows: usize, count: u32): void {
+function insertionSort<K, Load>(keys: usize, loads: usize, count: u32): void {
   for (let next: u32 = 1; next < count; next++) {
     const key = load<K>(keys + next * sizeof<K>());
-    const row = rowAt<Row>(rows, next);
+    const carried = loadAt<Load>(loads, next);
     let to = next;
     for (; to > 0 && load<K>(keys + (to - 1) * sizeof<K>()) > key; to--) {
-      put<K, Row>(keys, rows, to, load<K>(keys + (to - 1) * sizeof<K>()), rowAt<Row>(rows, to - 1));
+      put<K, Load>(keys, loads, to, load<K>(keys + (to - 1) * sizeof<K>()), loadAt<Load>(loads, to - 1));
     }
-    put<K, Row>(keys, rows, to, key, row);
+    put<K, Load>(keys, loads, to, key, carried);
   }
 }
 
@@ -39,21 +33,22 @@ function counterOf<K>(key: K, least: K, shift: K, mask: usize, counters: usize):
 }
 
 /** One radix pass. Four places are claimed before any is written, so that their lookups overlap. */
-function scatter<K, Row>(keys: usize, rows: usize, count: u32, least: K, shift: K, mask: usize, counters: usize, toKeys: usize, toRows: usize): void {
-  let at: u32 = 0;
-  for (; at + 4 <= count; at += 4, keys += 4 * sizeof<K>()) {
+function scatter<K, Load>(keys: usize, loads: usize, count: u32, least: K, shift: K, mask: usize, counters: usize, toKeys: usize, toLoads: usize): void {
+  const end = keys + count * sizeof<K>();
+  do {
     const a = claim(counterOf<K>(load<K>(keys), least, shift, mask, counters));
     const b = claim(counterOf<K>(load<K>(keys, sizeof<K>()), least, shift, mask, counters));
     const c = claim(counterOf<K>(load<K>(keys, 2 * sizeof<K>()), least, shift, mask, counters));
     const d = claim(counterOf<K>(load<K>(keys, 3 * sizeof<K>()), least, shift, mask, counters));
-    put<K, Row>(toKeys, toRows, a, load<K>(keys), rowAt<Row>(rows, at));
-    put<K, Row>(toKeys, toRows, b, load<K>(keys, sizeof<K>()), rowAt<Row>(rows, at + 1));
-    put<K, Row>(toKeys, toRows, c, load<K>(keys, 2 * sizeof<K>()), rowAt<Row>(rows, at + 2));
-    put<K, Row>(toKeys, toRows, d, load<K>(keys, 3 * sizeof<K>()), rowAt<Row>(rows, at + 3));
-  }
-  for (; at < count; at++, keys += sizeof<K>()) {
+    put<K, Load>(toKeys, toLoads, a, load<K>(keys), loadAt<Load>(loads, 0));
+    put<K, Load>(toKeys, toLoads, b, load<K>(keys, sizeof<K>()), loadAt<Load>(loads, 1));
+    put<K, Load>(toKeys, toLoads, c, load<K>(keys, 2 * sizeof<K>()), loadAt<Load>(loads, 2));
+    put<K, Load>(toKeys, toLoads, d, load<K>(keys, 3 * sizeof<K>()), loadAt<Load>(loads, 3));
+    loads += 4 * sizeof<Load>();
+  } while ((keys += 4 * sizeof<K>()) + 4 * sizeof<K>() <= end);
+  for (; keys < end; keys += sizeof<K>(), loads += sizeof<Load>()) {
     const key = load<K>(keys);
-    put<K, Row>(toKeys, toRows, claim(counterOf<K>(key, least, shift, mask, counters)), key, rowAt<Row>(rows, at));
+    put<K, Load>(toKeys, toLoads, claim(counterOf<K>(key, least, shift, mask, counters)), key, loadAt<Load>(loads, 0));
   }
 }
 
@@ -61,16 +56,17 @@ const MAX_DIGIT_BITS = 10;
 const SHORT_RUN: u32 = 24;
 
 // Room for the bucket in progress, and 8 KiB of counters.
-let spareKeys: usize, spareRows: usize, counters: usize;
+let spareKeys: usize, spareLoads: usize, counters: usize;
 
 function countDigits<K>(keys: usize, count: u32, least: K, lowShift: K, highShift: K, mask: usize, table: usize): void {
   memory.fill(table, 0, (mask + 1) * 8);
-  for (const end = keys + count * sizeof<K>(); keys < end; keys += sizeof<K>()) {
+  const end = keys + count * sizeof<K>();
+  do {
     const key = load<K>(keys) - least;
     claim(table + ((<usize>(key >> lowShift) & mask) << 3));
     const high = table + (<usize>(key >> highShift) << 3);
     store<u32>(high, load<u32>(high, 4) + 1, 4);
-  }
+  } while ((keys += sizeof<K>()) < end);
   toPlaces(table, mask + 1);
 }
 
@@ -78,13 +74,13 @@ function countDigits<K>(keys: usize, count: u32, least: K, lowShift: K, highShif
  * Sorts keys that lie between `least` and `greatest` into `keys`, from the same place or a later one. Two radix passes
  * order the top bits in which they can differ, and the few runs that still agree on those are sorted in turn.
  */
-function radixSort<K, Row>(fromKeys: usize, fromRows: usize, count: u32, least: K, greatest: K, keys: usize, rows: usize): void {
+function radixSort<K, Load>(fromKeys: usize, fromLoads: usize, count: u32, least: K, greatest: K, keys: usize, loads: usize): void {
   least &= ~<K>1;
   const varying = bitsIn<K>() - <i32>clz<K>((greatest - least) >> 1);
   if (varying == 0 || count <= SHORT_RUN) {
     memory.copy(keys, fromKeys, count * sizeof<K>());
-    if (sizeof<Row>() == 4) memory.copy(rows, fromRows, count << 2);
-    if (varying) insertionSort<K, Row>(keys, rows, count);
+    if (sizeof<Load>() > 1) memory.copy(loads, fromLoads, count * sizeof<Load>());
+    if (varying) insertionSort<K, Load>(keys, loads, count);
     return;
   }
   // Seven bits more than the count has leave about one key in a hundred sharing its top bits.
@@ -93,13 +89,13 @@ function radixSort<K, Row>(fromKeys: usize, fromRows: usize, count: u32, least: 
   const highShift = lowShift + <K>digitBits;
   const mask = (<usize>1 << digitBits) - 1;
   countDigits<K>(fromKeys, count, least, lowShift, highShift, mask, counters);
-  scatter<K, Row>(fromKeys, fromRows, count, least, lowShift, mask, counters, spareKeys, spareRows);
-  scatter<K, Row>(spareKeys, spareRows, count, least, highShift, mask, counters + 4, keys, rows);
-  if (lowShift > 1) sortRuns<K, Row>(keys, rows, count, least, lowShift);
+  scatter<K, Load>(fromKeys, fromLoads, count, least, lowShift, mask, counters, spareKeys, spareLoads);
+  scatter<K, Load>(spareKeys, spareLoads, count, least, highShift, mask, counters + 4, keys, loads);
+  if (lowShift > 1) sortRuns<K, Load>(keys, loads, count, least, lowShift);
 }
 
 /** Sorts each run of keys that agree above `shift` and are out of order. */
-function sortRuns<K, Row>(keys: usize, rows: usize, count: u32, base: K, shift: K): void {
+function sortRuns<K, Load>(keys: usize, loads: usize, count: u32, base: K, shift: K): void {
   const end = keys + count * sizeof<K>();
   for (let at = keys + sizeof<K>(); at < end; at += sizeof<K>()) {
     const key = load<K>(at);
@@ -109,9 +105,9 @@ function sortRuns<K, Row>(keys: usize, rows: usize, count: u32, base: K, shift: 
     while (first > keys && (load<K>(first - sizeof<K>()) - base) >> shift == top) first -= sizeof<K>();
     while (at + sizeof<K>() < end && (load<K>(at + sizeof<K>()) - base) >> shift == top) at += sizeof<K>();
     const length = <u32>((at - first) / sizeof<K>()) + 1;
-    const firstRow = rows + (((first - keys) / sizeof<K>()) << 2);
+    const firstLoad = loads + ((first - keys) / sizeof<K>()) * sizeof<Load>();
     if (length <= SHORT_RUN) {
-      insertionSort<K, Row>(first, firstRow, length);
+      insertionSort<K, Load>(first, firstLoad, length);
       continue;
     }
     let least = key, greatest = key;
@@ -119,7 +115,7 @@ function sortRuns<K, Row>(keys: usize, rows: usize, count: u32, base: K, shift: 
       least = min(least, load<K>(other));
       greatest = max(greatest, load<K>(other));
     }
-    radixSort<K, Row>(first, firstRow, length, least, greatest, first, firstRow);
+    radixSort<K, Load>(first, firstLoad, length, least, greatest, first, firstLoad);
   }
 }
 
@@ -157,17 +153,17 @@ function finish<K>(keys: usize, count: usize, sign: K, marks: usize): void {
   v128.store(end, neighbours);
 }
 
-function sortBucketOf<K, Row>(keys: usize, rows: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
+function sortBucketOf<K, Load>(keys: usize, loads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
   const least = <K>lowestKey(firstBin), greatest = <K>highestKey(lastBin);
   const sorted = keys + to * sizeof<K>();
-  radixSort<K, Row>(keys + from * sizeof<K>(), rows + (from << 2), count, least << 1, greatest << 1, sorted, rows + (to << 2));
+  radixSort<K, Load>(keys + from * sizeof<K>(), loads + from * sizeof<Load>(), count, least << 1, greatest << 1, sorted, loads + to * sizeof<Load>());
   finish<K>(sorted, count, least & (<K>1 << <K>(bitsIn<K>() - 1)), marks + to);
 }
 
 /** Names the room that `sortBucket` works in. */
-export function prepareSort(keys: usize, rows: usize, table: usize): void {
+export function prepareSort(keys: usize, loads: usize, table: usize): void {
   spareKeys = keys;
-  spareRows = rows;
+  spareLoads = loads;
   counters = table;
 }
 
@@ -175,10 +171,13 @@ export function prepareSort(keys: usize, rows: usize, table: usize): void {
  * Sorts the `count` keys at place `from` into place `to`, as scores. A row's mark has its truth in bit 0,
  * and bit 1 set if the next score differs.
  */
-export function sortBucket(size: i32, keys: usize, rows: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
-  if (size == 4) {
-    if (rows) sortBucketOf<u32, u32>(keys, rows, marks, from, to, count, firstBin, lastBin);
-    else sortBucketOf<u32, u8>(keys, rows, marks, from, to, count, firstBin, lastBin);
-  } else if (rows) sortBucketOf<u64, u32>(keys, rows, marks, from, to, count, firstBin, lastBin);
-  else sortBucketOf<u64, u8>(keys, rows, marks, from, to, count, firstBin, lastBin);
+export function sortBucket(carrying: Carrying, keys: usize, loads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
+  switch (carrying) {
+    case Carrying.F32: return sortBucketOf<u32, u8>(keys, loads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32_4: return sortBucketOf<u32, u32>(keys, loads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32_8: return sortBucketOf<u32, u64>(keys, loads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F64: return sortBucketOf<u64, u8>(keys, loads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F64_4: return sortBucketOf<u64, u32>(keys, loads, marks, from, to, count, firstBin, lastBin);
+    default: return sortBucketOf<u64, u64>(keys, loads, marks, from, to, count, firstBin, lastBin);
+  }
 }

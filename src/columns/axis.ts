@@ -59,6 +59,40 @@ function readBooleans(
   return end;
 }
 
+const TEXT_SLOTS = 1024;
+
+interface TextTable {
+  texts: string[];
+  ids: Int32Array;
+}
+
+/** From a text's length and three of its characters. A `Map` would first hash all of each text that it has not met. */
+function slotOf(text: string): number {
+  const last = text.length - 1;
+  if (last < 0) return 0;
+  const mix =
+    text.charCodeAt(0) + (text.charCodeAt(last && last - 1) << 7) + (text.charCodeAt(last) << 14) + (last << 21);
+  return Math.imul(mix, 0x9e3779b1) >>> 22;
+}
+
+function readTexts(
+  values: readonly unknown[],
+  start: number,
+  end: number,
+  { texts, ids: known }: TextTable,
+  ids: Int32Array,
+  shift: number,
+): number {
+  for (let row = start; row < end; row++) {
+    const value = values[row];
+    if (typeof value !== 'string') return row;
+    const slot = slotOf(value);
+    if (texts[slot] !== value || known[slot] === UNKNOWN) return row;
+    ids[row - shift] = known[slot];
+  }
+  return end;
+}
+
 function readOthers(
   values: readonly unknown[],
   start: number,
@@ -83,6 +117,9 @@ class PlainAxis implements Axis {
   private ofSmall = new Int32Array(16).fill(UNKNOWN);
   /** Of neither, false and true. */
   private readonly ofBooleans = new Int32Array(3).fill(UNKNOWN);
+  private ofTexts: TextTable | undefined;
+  /** Whether each text so far has a slot to itself. A short column would not repay the table. */
+  private textsAreApart: boolean;
   private readonly ofOthers = new Map<unknown, number>();
 
   constructor(
@@ -90,6 +127,7 @@ class PlainAxis implements Axis {
     private readonly lookUp: IdOf,
   ) {
     this.length = values.length;
+    this.textsAreApart = values.length >= TEXT_SLOTS;
   }
 
   read(start: number, end: number): Int32Array {
@@ -103,12 +141,22 @@ class PlainAxis implements Axis {
       } else if (typeof value === 'boolean') {
         this.ofBooleans[1 + +value] = this.lookUp(value);
         row = readBooleans(values, row, end, this.ofBooleans, window, start);
+      } else if (typeof value === 'string' && this.textsAreApart && this.hasSlotFor(value)) {
+        row = readTexts(values, row, end, this.ofTexts as TextTable, window, start);
       } else {
         if (!this.ofOthers.has(value)) this.ofOthers.set(value, this.lookUp(value));
         row = readOthers(values, row, end, this.ofOthers, window, start);
       }
     }
     return rowsOf(window, 0, end - start);
+  }
+
+  private hasSlotFor(text: string): boolean {
+    this.ofTexts ??= { texts: new Array(TEXT_SLOTS).fill(''), ids: new Int32Array(TEXT_SLOTS).fill(UNKNOWN) };
+    const [{ texts, ids }, slot] = [this.ofTexts, slotOf(text)];
+    if (ids[slot] === UNKNOWN) [texts[slot], ids[slot]] = [text, this.lookUp(text)];
+    this.textsAreApart = texts[slot] === text;
+    return this.textsAreApart;
   }
 
   private learnSmall(value: number): void {

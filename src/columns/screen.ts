@@ -1,21 +1,27 @@
 // The careful pass, for a batch in which counting met something unusual: it finds the first bad row, or the rows to leave out.
 
-import type { Axis, Counter } from '../engine/engine.js';
+import type { FloatArray } from '../engine/arrays.js';
+import type { Counter } from '../engine/engine.js';
 import { AciertoError, type Place, show } from '../errors.js';
 import { axisOf } from './axis.js';
 import type { Batch } from './batch.js';
-import { IGNORED, INVALID, type LabelDictionary, MISSING } from './dictionary.js';
+import { IGNORED, type LabelDictionary, MISSING } from './dictionary.js';
 import { type Values, valueAt } from './inputs.js';
+import { isMissing } from './label.js';
 import type { Numbers } from './numbers.js';
 import type { Options } from './options.js';
-import { take } from './take.js';
 
 /** A row's fate. A skipped row is reported as such; a row of weight 0 is simply not there. */
 export const KEPT = 0;
 export const SKIPPED = 1;
 export const ABSENT = 2;
 
-const BLOCK = 2 ** 16;
+/** A label that is refused, unless its row is already left out. */
+const FAULTY = 4;
+
+function markSkipped(fates: Uint8Array, verdicts: Uint8Array): void {
+  for (let row = 0; row < fates.length; row++) fates[row] |= verdicts[row] & SKIPPED & ~(fates[row] >> 1);
+}
 
 function missingValue(value: unknown, place: Place): AciertoError {
   const is = value === undefined ? 'is missing' : `is ${show(value)}, a missing value`;
@@ -24,6 +30,12 @@ function missingValue(value: unknown, place: Place): AciertoError {
     `${is}. Fill it in, or leave out such rows with \`missing: 'skip'\`.`,
     place,
   );
+}
+
+function firstOutside(values: FloatArray, from: number, least: number, most: number): number {
+  let at = from;
+  while (at < values.length && values[at] >= least && values[at] <= most) at++;
+  return at;
 }
 
 /** Decides the fates of a batch's rows, and keeps the fault in the earliest row. */
@@ -53,26 +65,22 @@ export class Screening {
   }
 
   labels(engine: Counter, values: Values, dictionary: LabelDictionary, isTruth: boolean): void {
-    const axis = axisOf(values, isTruth ? dictionary.idOfTruth : dictionary.idOf);
-    const ids = new Int32Array(Math.min(BLOCK, this.end));
+    const idOf = isTruth ? dictionary.idOfTruth : dictionary.idOf;
+    const verdictOf = (id: number): number =>
+      id >= 0 ? KEPT : id === IGNORED || (id === MISSING && this.skips) ? SKIPPED : FAULTY;
     const { fates } = this;
-    for (let start = 0; start < this.end; start += BLOCK) {
-      const length = Math.min(BLOCK, this.end - start);
-      const block: Axis = {
-        length,
-        read: (from, to) => axis.read(start + from, start + to),
-        idOf: (value) => axis.idOf(value),
-      };
-      engine.encode(block, ids);
-      for (let row = start; row < start + length; row++) {
-        const id = ids[row - start];
-        if (id >= 0 || fates[row] !== KEPT) continue;
-        const place = { argument: values.argument, row };
-        if (id === IGNORED) fates[row] = SKIPPED;
-        if (id === MISSING) this.missing(valueAt(values, row), place);
-        if (id === INVALID) this.refuse(row, () => dictionary.refusal(valueAt(values, row), place));
-      }
+    const verdicts = new Uint8Array(fates.length);
+    engine.encode(
+      axisOf(values, (value) => verdictOf(idOf(value))),
+      verdicts,
+    );
+    let row = verdicts.indexOf(FAULTY);
+    while (row >= 0 && fates[row] !== KEPT) row = verdicts.indexOf(FAULTY, row + 1);
+    if (row >= 0) {
+      const [value, place] = [valueAt(values, row), { argument: values.argument, row }];
+      this.refuse(row, () => (isMissing(value) ? missingValue(value, place) : dictionary.refusal(value, place)));
     }
+    if (verdicts.includes(SKIPPED)) markSkipped(fates, verdicts);
   }
 
   /** Scores, confidences and weights. */
@@ -113,7 +121,8 @@ export class Screening {
   }
 
   private markAbsent({ data }: Numbers): void {
-    for (let row = 0; row < data.length; row++) if (data[row] === 0) this.fates[row] = ABSENT;
+    const { fates } = this;
+    for (let row = 0; row < data.length; row++) if (data[row] === 0) fates[row] = ABSENT;
   }
 
   private eachOutside(
@@ -122,9 +131,9 @@ export class Screening {
     most: number,
     found: (value: number, place: Place) => void,
   ): void {
-    for (let at = 0, end = this.end * width; at < end; at++) {
+    const next = (from: number): number => firstOutside(data, from, least, most);
+    for (let at = next(0); at < data.length; at = next(at + 1)) {
       const value = data[at];
-      if (value >= least && value <= most) continue;
       const place = { argument, row: Math.floor(at / width), column: width > 1 ? at % width : undefined };
       if (place.row >= this.end) return;
       if (this.fates[place.row] !== KEPT) continue;
@@ -150,32 +159,4 @@ export function screenRows(
   if (batch.predicted) screening.labels(engine, batch.predicted, dictionary, false);
   screening.numbers(batch);
   return screening.finish();
-}
-
-export function rowsWithFate(fates: Uint8Array, fate: number): Uint32Array {
-  let count = 0;
-  for (let row = 0; row < fates.length; row++) count += +(fates[row] === fate);
-  const rows = new Uint32Array(count + 1);
-  for (let row = 0, at = 0; row < fates.length; row++) {
-    rows[at] = row;
-    at += +(fates[row] === fate);
-  }
-  return rows.subarray(0, count);
-}
-
-export function takeColumn<T extends Values | Numbers | undefined>(column: T, order: Uint32Array): T {
-  return column && { ...column, rows: order.length, data: take(column.data, order, column.width) };
-}
-
-export function takeBatch(batch: Batch, order: Uint32Array): Batch {
-  return {
-    ...batch,
-    rows: order.length,
-    truth: takeColumn(batch.truth, order),
-    predicted: takeColumn(batch.predicted, order),
-    scores: takeColumn(batch.scores, order),
-    confidence: takeColumn(batch.confidence, order),
-    weights: takeColumn(batch.weights, order),
-    groups: batch.groups.map((column) => takeColumn(column, order)),
-  };
 }

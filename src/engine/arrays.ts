@@ -62,6 +62,9 @@ export function arrayLike<T extends NumericArray>(array: T, length: number): T {
   return new ARRAY_TYPES[typeOf(array)](length) as T;
 }
 
+export const bytesOf = ({ buffer, byteOffset, byteLength }: NumericArray): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
 /** `target.set(values, at)` for two arrays of one kind, which the union type cannot express. */
 export function setValues(target: NumericArray, values: NumericArray, at: number): void {
   (target as Float64Array).set(values as Float64Array, at);

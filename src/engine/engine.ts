@@ -83,15 +83,17 @@ export interface Stepper extends Steps {
   list(marks: Uint8Array, start: number, end: number, before: number): number;
 }
 
+/** What moves with the rows as they are sorted: their numbers, or these weights. */
+export type Load = 'rows' | FloatArray | undefined;
+
 /** Rows from the highest score to the lowest. */
 export interface SortedRows {
   scores: FloatArray;
   marks: Uint8Array;
   positives: number;
-  /** Where each row stood in the input, if that was asked for. */
+  /** Whichever was carried: where each row stood in the input, or its weight. */
   rows?: Uint32Array;
-  /** The engine's own, for these marks. */
-  stepper?: Stepper;
+  weights?: FloatArray;
 }
 
 /** A block of rows' losses, lent for one call. */
@@ -130,6 +132,9 @@ export interface Counter {
   /** Writes each row's id. In a Uint8Array, ids are below 128. */
   encode(axis: Axis, ids: Uint8Array | Int32Array): void;
 
+  /** Fills `kept` with the rows of `bytes` that have the wanted mark. There is one mark a row, and at least one row. */
+  keep(bytes: Uint8Array, marks: Uint8Array, wanted: number, kept: Uint8Array): void;
+
   /** Undefined if a byte is neither 0 nor 1. */
   sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined;
 
@@ -138,10 +143,13 @@ export interface Counter {
 
 /** Everything that touches every row. Scores hold no NaN and truth bytes are 0 or 1, except where a method checks. */
 export interface Engine extends Counter {
+  /** There is one, so sweeps over rankings do not nest. */
+  readonly stepper: Stepper;
+
   extent(values: FloatArray): Extent;
 
   /** Lends `use` the rows in order. It may call the engine, but not to sort again. */
-  sort<T>(rows: ScoredRows, withRows: boolean, use: (sorted: SortedRows) => T): T;
+  sort<T>(rows: ScoredRows, load: Load, use: (sorted: SortedRows) => T): T;
 
   /** The share of (positive, negative) pairs that are ranked rightly, ties counting half. */
   rocAuc(rows: ScoredRows): number;

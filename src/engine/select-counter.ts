@@ -2,7 +2,7 @@
 
 import { selector } from './choice.js';
 import type { Counter } from './engine.js';
-import { encode, rowOutcomes, sumIndicators, tabulate } from './js/counting.js';
+import { encode, keep, rowOutcomes, sumIndicators, tabulate } from './js/counting.js';
 import { wasmCounter } from './wasm/counter.js';
 import { BINARY } from './wasm/counting-generated.js';
 import { embedded } from './wasm/module.js';
@@ -11,5 +11,5 @@ import { Workspace } from './wasm/workspace.js';
 export const selectCounter = /* @__PURE__ */ selector<Counter>(
   /* @__PURE__ */ embedded(BINARY),
   (module) => wasmCounter(new Workspace(module)),
-  { tabulate, encode, sumIndicators, rowOutcomes },
+  { tabulate, encode, keep, sumIndicators, rowOutcomes },
 );

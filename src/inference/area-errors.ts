@@ -2,7 +2,15 @@
 
 import type { Areas } from '../metrics/areas.js';
 import type { Ranked } from '../tallies/ranked.js';
-import { addVariances, eachInfluence, massesOf, type Sides, sidesOf } from './influence.js';
+import {
+  addStepVariances,
+  addVariances,
+  byRow,
+  eachStepInfluence,
+  massesOf,
+  type Sides,
+  sidesOf,
+} from './influence.js';
 import { aroundOnLogits, type Estimate, LEAST_ROWS, reachOf } from './means.js';
 import { around, type Interval, type Omission, type Settings } from './settings.js';
 
@@ -28,9 +36,14 @@ export function errorsOf(ranked: Ranked, areas: Areas, settings: Settings, keepI
   const masses = massesOf(ranked, settings);
   const variances = new Float64Array(2);
   const influences = keepInfluences ? new Float64Array(2 * ranked.marks.length) : undefined;
-  eachInfluence(ranked, areas, sides, (block, start, count) => {
-    addVariances(variances, block, masses, start, count);
+  const isByStep = !ranked.weights || settings.frequencyWeights;
+  const useRows = byRow(ranked, (block, start, count) => {
+    if (!isByStep) addVariances(variances, block, masses, start, count);
     if (influences) scatter(block, ranked.rows as Uint32Array, start, count, influences);
+  });
+  eachStepInfluence(ranked, areas, sides, (ofSteps, steps) => {
+    if (isByStep) addStepVariances(variances, ofSteps, steps);
+    if (influences || !isByStep) useRows(ofSteps, steps);
   });
   const { positives, negatives } = sides;
   const rows = scarcer(sides);

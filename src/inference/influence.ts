@@ -3,15 +3,17 @@
 // read off the sorted rows, so they need no resampling and no second sort.
 
 import type { FloatArray } from '../engine/arrays.js';
-import type { Steps } from '../engine/engine.js';
+import { STEP_BLOCK as BLOCK, type Steps } from '../engine/engine.js';
 import type { Areas } from '../metrics/areas.js';
+import type { AreaName } from '../metrics/metric.js';
 import type { Ranked } from '../tallies/ranked.js';
 import { effectiveRows, type Settings } from './settings.js';
 
-const BLOCK = 2048;
-
 /** Takes the influences of `count` sorted rows from `start`, as pairs of (AUC, AP), lent for one call. */
 type UseInfluences = (influences: Float64Array, start: number, count: number) => void;
+
+/** Takes two such pairs for each step: a negative row's, then a positive's. */
+type UseSteps = (influences: Float64Array, steps: Steps) => void;
 
 /** The effective numbers of rows. */
 export interface Sides {
@@ -37,7 +39,13 @@ export function sidesOf(ranked: Ranked, settings: Settings): Sides {
 /** Scales an influence so that its variance has n - 1 below it, as DeLong's has. */
 export const unbiasing = (rows: number): number => (rows > 1 ? 1 / Math.sqrt(1 - 1 / rows) : 1);
 
-let spareBlock: Float64Array | undefined;
+let spare: [ofSteps: Float64Array, block: Float64Array] | undefined;
+
+/** Ten thousand small groups would spend more on allocating these than on filling them. */
+function scratch(): NonNullable<typeof spare> {
+  spare ??= [new Float64Array(4 * BLOCK), new Float64Array(2 * BLOCK)];
+  return spare;
+}
 
 /**
  * With P and N the classes' weights, a positive row's influence on AUC is (the share of negatives below it - AUC)/P,
@@ -47,47 +55,88 @@ let spareBlock: Float64Array | undefined;
  * over those steps, a positive's influence is (its precision - AP + Σ Δtp·fp/(tp + fp)²)/P, and a negative's is
  * -(Σ Δtp·tp/(tp + fp)²)/P.
  */
-export function eachInfluence(ranked: Ranked, areas: Areas, sides: Sides, use: UseInfluences): void {
-  const { marks, positives, negatives } = ranked;
-  const { rocAuc, averagePrecision } = areas;
-  const perPositive = unbiasing(sides.positives) / positives;
-  const perNegative = unbiasing(sides.negatives) / negatives;
-  const [halfPerPositive, halfPerNegative] = [0.5 / positives, 0.5 / negatives];
-  const excess = Math.max(0, negatives / sides.negatives - positives / sides.positives);
+export function eachStepInfluence(ranked: Ranked, areas: Areas, sides: Sides, use: UseSteps): void {
+  const { positives, negatives } = ranked;
+  const scales: Scales = {
+    rocAuc: areas.rocAuc,
+    averagePrecision: areas.averagePrecision,
+    perPositive: unbiasing(sides.positives) / positives,
+    perNegative: unbiasing(sides.negatives) / negatives,
+    halfPerPositive: 0.5 / positives,
+    halfPerNegative: 0.5 / negatives,
+    excess: Math.max(0, negatives / sides.negatives - positives / sides.positives),
+  };
   const later = new Float64Array(2);
-  ranked.eachSteps((steps) => addPulls(steps, excess, later));
+  ranked.eachSteps((steps) => addPulls(steps, scales.excess, later));
 
-  spareBlock ??= new Float64Array(2 * BLOCK);
-  const block = spareBlock;
-  ranked.eachSteps(({ count, tp, fp, flagged }) => {
-    let gain = later[0];
-    let loss = later[1];
-    let row = flagged[0];
-    let filled = 0;
-    for (let at = 1; at <= count; at++) {
-      const inverse = 1 / (tp[at] + fp[at]);
-      const precision = tp[at] * inverse;
-      const aucIfPositive = (1 - (fp[at - 1] + fp[at]) * halfPerNegative - rocAuc) * perPositive;
-      const aucIfNegative = ((tp[at - 1] + tp[at]) * halfPerPositive - rocAuc) * perNegative;
-      const apIfPositive = (precision - averagePrecision + gain) * perPositive;
-      const apIfNegative = -loss * perPositive;
-      for (const end = flagged[at]; row < end; row++) {
-        // Products with 0 and 1 choose without a branch, which real scores would make unpredictable.
-        const positive = marks[row] & 1;
-        block[2 * filled] = positive * aucIfPositive + (1 - positive) * aucIfNegative;
-        block[2 * filled + 1] = positive * apIfPositive + (1 - positive) * apIfNegative;
-        if (++filled < BLOCK) continue;
-        use(block, row + 1 - BLOCK, BLOCK);
-        filled = 0;
-      }
-      const found = (tp[at] - tp[at - 1]) * inverse;
-      gain -= found * (1 - precision);
-      loss -= found * precisionWithout(tp[at], fp[at], excess, precision);
-    }
-    if (filled > 0) use(block, row - filled, filled);
-    later[0] = gain;
-    later[1] = loss;
+  const [ofSteps] = scratch();
+  ranked.eachSteps((steps) => {
+    stepInfluences(steps, scales, later, ofSteps);
+    use(ofSteps, steps);
   });
+}
+
+/** Hands the influences of a block of steps on as those of their rows. */
+export function byRow({ marks }: Ranked, use: UseInfluences): UseSteps {
+  const [, block] = scratch();
+  return (ofSteps, { flagged, count: stepCount }) => {
+    for (let start = flagged[0], step = 0; start < flagged[stepCount]; start += BLOCK) {
+      const count = Math.min(BLOCK, flagged[stepCount] - start);
+      step = spread(ofSteps, step, marks, start, count, block);
+      use(block, start, count);
+    }
+  };
+}
+
+export const eachInfluence = (ranked: Ranked, areas: Areas, sides: Sides, use: UseInfluences): void =>
+  eachStepInfluence(ranked, areas, sides, byRow(ranked, use));
+
+type Scales = Record<`${'per' | 'halfPer'}${'Positive' | 'Negative'}` | AreaName | 'excess', number>;
+
+/** Takes each step's pulls off `later`. */
+function stepInfluences({ count, tp, fp }: Steps, scales: Scales, later: Float64Array, out: Float64Array): void {
+  const { perPositive, perNegative, halfPerPositive, halfPerNegative, rocAuc, averagePrecision, excess } = scales;
+  let gain = later[0];
+  let loss = later[1];
+  let tpBefore = tp[0];
+  let fpBefore = fp[0];
+  for (let at = 1, to = 0; at <= count; at++, to += 4) {
+    const found = tp[at];
+    const alarms = fp[at];
+    const inverse = 1 / (found + alarms);
+    const precision = found * inverse;
+    out[to] = ((tpBefore + found) * halfPerPositive - rocAuc) * perNegative;
+    out[to + 1] = -loss * perPositive;
+    out[to + 2] = (1 - (fpBefore + alarms) * halfPerNegative - rocAuc) * perPositive;
+    out[to + 3] = (precision - averagePrecision + gain) * perPositive;
+    const pull = (found - tpBefore) * inverse;
+    gain -= pull * (1 - precision);
+    loss -= pull * precisionWithout(found, alarms, excess, precision);
+    tpBefore = found;
+    fpBefore = alarms;
+  }
+  later[0] = gain;
+  later[1] = loss;
+}
+
+/** Gives each row its step's influences, with no branch: real scores would make one unpredictable. Returns the next row's step. */
+function spread(
+  ofSteps: Float64Array,
+  firstStep: number,
+  marks: Uint8Array,
+  start: number,
+  count: number,
+  block: Float64Array,
+): number {
+  let step = firstStep | 0;
+  for (let at = 0; at < count; at++) {
+    const mark = marks[start + at];
+    const from = (step << 2) | ((mark & 1) << 1);
+    block[2 * at] = ofSteps[from];
+    block[2 * at + 1] = ofSteps[from + 1];
+    step = (step + (mark >> 1)) | 0;
+  }
+  return step;
 }
 
 /**
@@ -131,11 +180,24 @@ export function addVariances(
   variances[1] += ap;
 }
 
+/** The same without a look at the rows, where each one's mass is its weight. */
+export function addStepVariances(variances: Float64Array, influences: Float64Array, { count, tp, fp }: Steps): void {
+  let auc = 0;
+  let ap = 0;
+  for (let at = 1, from = 0; at <= count; at++, from += 4) {
+    const alarms = fp[at] - fp[at - 1];
+    const found = tp[at] - tp[at - 1];
+    auc += alarms * influences[from] * influences[from] + found * influences[from + 2] * influences[from + 2];
+    ap += alarms * influences[from + 1] * influences[from + 1] + found * influences[from + 3] * influences[from + 3];
+  }
+  variances[0] += auc;
+  variances[1] += ap;
+}
+
 /** The variances of AUC and AP from every row's pair of influences, or of their differences from `other`'s. */
 export function variancesOfRows(influences: Float64Array, masses: Masses, other?: Float64Array): Float64Array {
   const variances = new Float64Array(2);
-  spareBlock ??= new Float64Array(2 * BLOCK);
-  const block = spareBlock;
+  const [, block] = scratch();
   for (let start = 0; start < influences.length; start += 2 * BLOCK) {
     const length = Math.min(2 * BLOCK, influences.length - start);
     for (let at = 0; at < length; at++) block[at] = influences[start + at] - (other ? other[start + at] : 0);

@@ -132,7 +132,7 @@ export class PairwiseErrors {
     const weights = new Float64Array(places.length);
     for (let at = 0; at < weights.length; at++)
       weights[at] = (ranked.weights?.[at] ?? 1) * scales[classOfRow[places[at]]];
-    const balanced = new Ranked({ ...ranked, stepper: undefined }, weights);
+    const balanced = new Ranked(ranked.stepper, { ...ranked, weights });
     eachInfluence(balanced, areasOf(balanced), { positives: Infinity, negatives: Infinity }, (block, start, count) =>
       addAtRows(influences, block, placesOf(ranked, start, count)),
     );

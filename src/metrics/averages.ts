@@ -1,5 +1,5 @@
 import { ignoredLabels, type Options } from '../columns/options.js';
-import type { Cells } from '../tallies/cells.js';
+import type { RowCells } from '../tallies/cells.js';
 import type { ClassCounts, Outcomes } from '../tallies/class-counts.js';
 import type { Classes } from '../tallies/classes.js';
 import { filled, type Rate } from './rates.js';
@@ -70,7 +70,7 @@ export function averaged(
 }
 
 /** The mean over multilabel rows of each row's own rate, from cells of a row's (tp, fp, fn). */
-export function averagedOverRows(rate: Rate, { a, b, c, weight }: Cells, zeroDivision: number | undefined): number {
+export function averagedOverRows(rate: Rate, { a, b, c, weight }: RowCells, zeroDivision: number | undefined): number {
   return meanOfDefined(
     weight.length,
     (at) => filled(rate({ tp: a[at], fp: b[at], fn: c[at], tn: 0 }), zeroDivision),

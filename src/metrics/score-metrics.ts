@@ -33,6 +33,8 @@ export function averagedArea(
 
 export function scoreMetrics(): Metric[] {
   const [binary, matrix, probability] = [define('binary scores'), define('a score matrix'), define('probabilities')];
+  const averaged = (name: string, meaning: string, area: AreaName, average: 'macro' | 'weighted'): Metric =>
+    matrix(name, meaning, (evidence) => averagedArea(evidence, area, average), { interval: area, average });
   return [
     binary('rocAuc', 'The chance that a positive row outscores a negative one', ({ areas }) => areas?.rocAuc, {
       interval: 'rocAuc',
@@ -50,26 +52,16 @@ export function scoreMetrics(): Metric[] {
       ({ areas }) => areas?.equalErrorRate,
       { ...LOWER, ...BIASED },
     ),
-    matrix(
-      'macroRocAuc',
-      'The mean AUC of each class against the rest',
-      (evidence) => averagedArea(evidence, 'rocAuc', 'macro'),
-      { interval: 'rocAuc', average: 'macro' },
-    ),
-    matrix(
-      'weightedRocAuc',
-      'As macroRocAuc, weighted by support',
-      (evidence) => averagedArea(evidence, 'rocAuc', 'weighted'),
-      { interval: 'rocAuc', average: 'weighted' },
-    ),
+    averaged('macroRocAuc', 'The mean AUC of each class against the rest', 'rocAuc', 'macro'),
+    averaged('weightedRocAuc', 'As macroRocAuc, weighted by support', 'rocAuc', 'weighted'),
     matrix('pairwiseRocAuc', "Hand and Till's mean AUC over pairs of classes", ({ pairwiseRocAuc }) => pairwiseRocAuc, {
       interval: 'rocAuc',
     }),
-    matrix(
+    averaged(
       'macroAveragePrecision',
       'The mean average precision of each class against the rest',
-      (evidence) => averagedArea(evidence, 'averagePrecision', 'macro'),
-      { interval: 'averagePrecision', average: 'macro' },
+      'averagePrecision',
+      'macro',
     ),
     matrix(
       'topKAccuracy',

@@ -36,7 +36,7 @@ export function analyse(summary: Summary, isPaired: boolean): { report: Report; 
   const rankings = rankPart(frame, summary.whole);
   const groupSums = parts.map((part) => sumsOf(frame, part));
   const sums = parts[0]?.rows ? mergeSums(groupSums) : sumsOf(frame, summary.whole);
-  const probabilities = areProbabilities(summary, sums);
+  const probabilities = areProbabilities(summary, sums?.vectors.probabilities);
   const measured = measure(frame, summary.whole, rankings, sums, probabilities);
   const report = describe(frame, measured, classCount <= MAX_MATRIX_CLASSES);
 

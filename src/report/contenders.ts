@@ -4,7 +4,8 @@ import { type Batch, type Columns, readBatch } from '../columns/batch.js';
 import { LabelDictionary } from '../columns/dictionary.js';
 import { readLabelSets } from '../columns/label-sets.js';
 import { isMultilabel, isRecord, type Options, suggestion } from '../columns/options.js';
-import { KEPT, rowsWithFate, screenRows, takeBatch } from '../columns/screen.js';
+import { KEPT, screenRows } from '../columns/screen.js';
+import { Selection } from '../columns/selection.js';
 import { selectEngine } from '../engine/select.js';
 import { AciertoError, printable, show, showPlace } from '../errors.js';
 import { Summary } from '../tallies/summary.js';
@@ -72,12 +73,12 @@ export function readModels(
     return forModel(name, () => readBatch({ ...shared, ...models[name] }, options));
   });
   const fates = sharedFates(names, batches, options);
-  const kept = fates && rowsWithFate(fates, KEPT);
+  const kept = fates && new Selection(selectEngine(options.engine), fates, KEPT);
   return names.map((name, index) =>
     forModel(name, () => {
       const tally = new Tally(options);
       tally.addBatch(batches[index], true, fates);
-      return { name, batch: kept ? takeBatch(batches[index], kept) : batches[index], summary: new Summary(tally) };
+      return { name, batch: kept?.ofBatch(batches[index]) ?? batches[index], summary: new Summary(tally) };
     }),
   );
 }

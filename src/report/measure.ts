@@ -67,11 +67,8 @@ export function sumsOf({ summary, threshold }: Frame, part: Part): Sums | undefi
 }
 
 /** Whether the scores, over all rows, are probabilities or declared logits. */
-export function areProbabilities({ options, scoreFacts }: Summary, whole: Sums | undefined): boolean {
-  return (
-    !!options.logits ||
-    (liesInUnitRange(scoreFacts) && scoreFacts.pairsSumToOne && !whole?.vectors.probabilities?.[MISFITS])
-  );
+export function areProbabilities({ options, scoreFacts }: Summary, sums: Float64Array | undefined): boolean {
+  return !!options.logits || (liesInUnitRange(scoreFacts) && scoreFacts.pairsSumToOne && !sums?.[MISFITS]);
 }
 
 /** Whether there are labels to count. A default threshold means nothing on scores that are not probabilities. */

@@ -7,13 +7,12 @@ import { selectEngine } from '../engine/select.js';
 import { AciertoError, guarded } from '../errors.js';
 import { areasOf } from '../metrics/areas.js';
 import { coverageOf } from '../metrics/averages.js';
-import * as calibration from '../metrics/calibration.js';
+import { logLoss as meanLogLoss, brierScore as meanSquaredError } from '../metrics/calibration.js';
 import type { AreaName, Evidence } from '../metrics/metric.js';
 import { averagedArea } from '../metrics/score-metrics.js';
-import { plainLosses } from '../tallies/probabilities.js';
+import { addProbabilities, FIRST_BIN } from '../tallies/probabilities.js';
 import { liesInUnitRange } from '../tallies/read-rows.js';
 import { Summary } from '../tallies/summary.js';
-import { Sums } from '../tallies/sums.js';
 import { Tally } from '../tallies/tally.js';
 import { type Input, readBareColumns, type WeightedOptions } from './bare-columns.js';
 import type { Result } from './class-metric.js';
@@ -93,18 +92,14 @@ function loss(name: 'logLoss' | 'brierScore', truth: Input, scores: Input, optio
       `${name} is for one label a row. For \`multilabel\`, call it on each column.`,
     );
   if (form.kind === 'binary') summary.scoredClass();
-  const sums = form.kind === 'binary' && !form.weighted && !options.logits ? undefined : new Sums().add(summary, rows);
-  if (!areProbabilities(summary, sums)) {
-    const why = whyNotProbabilities(scoreFacts.least, scoreFacts.greatest, liesInUnitRange(scoreFacts));
-    throw new AciertoError(
-      'not-probabilities',
-      `${why} ${name} needs probabilities; if these are logits, set \`logits\`.`,
-    );
-  }
-  const plain = sums ? undefined : plainLosses(engine, rows);
-  if (plain) return (name === 'logLoss' ? plain.logLoss : plain.squaredError) / rows.length;
-  const { probabilities } = (sums ?? new Sums().add(summary, rows)).vectors;
-  return (name === 'logLoss' ? calibration.logLoss : calibration.brierScore)(probabilities as Float64Array);
+  const sums = new Float64Array(FIRST_BIN);
+  addProbabilities(engine, sums, rows, !!options.logits, {});
+  if (areProbabilities(summary, sums)) return (name === 'logLoss' ? meanLogLoss : meanSquaredError)(sums);
+  const why = whyNotProbabilities(scoreFacts.least, scoreFacts.greatest, liesInUnitRange(scoreFacts));
+  throw new AciertoError(
+    'not-probabilities',
+    `${why} ${name} needs probabilities; if these are logits, set \`logits\`.`,
+  );
 }
 
 /** The mean of -ln(the probability given to the true class). */

@@ -9,16 +9,8 @@ import type { Cells, CellTable } from './cells.js';
 import { Ranked } from './ranked.js';
 import { cutoff } from './score-columns.js';
 
-const float = /* @__PURE__ */ new Float64Array(1);
+const float = /* @__PURE__ */ new Float64Array(2);
 const words = /* @__PURE__ */ new Int32Array(float.buffer);
-
-/** A magnitude's exponent and first ten bits. */
-function floorCode(magnitude: number): number {
-  float[0] = magnitude;
-  return words[1] >> 10;
-}
-
-const ceilingCode = (magnitude: number): number => floorCode(magnitude) + +(((words[1] & 1023) | words[0]) !== 0);
 
 function edgeOf(code: number): number {
   words[0] = 0;
@@ -30,11 +22,19 @@ function edgeOf(code: number): number {
 const HALF = 1022 << 10;
 const NEAR_ONE = 53 << 10;
 
-/** Rises with the score. */
+/**
+ * Rises with the score. A magnitude's code is its exponent and first ten bits, rounded up where the bins run backwards.
+ * Cases are chosen by products with 0 and 1, since real scores would make a branch unpredictable.
+ */
 function binOf(score: number): number {
-  if (score < 0) return -ceilingCode(-score);
-  if (score < 0.5) return floorCode(score + 0);
-  return score < 1 ? 2 * HALF - ceilingCode(1 - score) : floorCode(score) + NEAR_ONE;
+  const isOver = +(score >= 1);
+  const isNearOne = +(score >= 0.5) - isOver;
+  const isBackwards = isNearOne | +(score < 0);
+  float[0] = Math.abs(score);
+  float[1] = 1 - score;
+  const high = words[2 * isNearOne + 1];
+  const code = (high >> 10) + (isBackwards & +(((high & 1023) | words[2 * isNearOne]) !== 0));
+  return (Math.imul(isNearOne, 2 * HALF) + Math.imul(isOver, NEAR_ONE) + Math.imul(1 - 2 * isBackwards, code)) | 0;
 }
 
 function lowerEdge(bin: number): number {
@@ -72,12 +72,12 @@ export function addToBins(
 function fillKeys(scores: FloatArray, truth: Uint8Array, least: number, start: number, keys: Int32Array): void {
   for (let at = 0; at < keys.length; at++) {
     const score = scores[start + at];
-    keys[at] = (-binOf(score) << 2) | (+!(score >= least) << 1) | truth[start + at];
+    keys[at] = ((0 - binOf(score)) << 2) | (+!(score >= least) << 1) | truth[start + at];
   }
 }
 
 /** One column's sorted cells as weighted rows, each at the least score that its bin can hold. */
-export function rankedBins({ b: keys, weight, square }: Cells, threshold: number): Ranked {
+export function rankedBins(engine: Engine, { b: keys, weight, square }: Cells, threshold: number): Ranked {
   const scores = new Float64Array(keys.length);
   const marks = new Uint8Array(keys.length);
   for (let at = 0; at < keys.length; at++) {
@@ -86,7 +86,7 @@ export function rankedBins({ b: keys, weight, square }: Cells, threshold: number
     marks[at] = keys[at] & 1;
   }
   for (let at = 0; at < keys.length; at++) if (scores[at] !== scores[at + 1]) marks[at] |= LAST_OF_SCORE;
-  return new Ranked({ scores, marks, positives: 0 }, weight, square);
+  return new Ranked(engine.stepper, { scores, marks, positives: 0, weights: weight }, square);
 }
 
 /** The same bins with their columns and thresholds forgotten. */

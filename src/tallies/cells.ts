@@ -12,6 +12,9 @@ export interface Cells {
   square: Float64Array;
 }
 
+/** Cells of a multilabel row's own (tp, fp, fn). */
+export type RowCells = Record<'a' | 'b' | 'c' | 'weight', ArrayLike<number>>;
+
 export function makeCells(length: number): Cells {
   // One buffer: six would cost a small call more than its counting does.
   const buffer = new ArrayBuffer(36 * length);

@@ -81,11 +81,11 @@ export function noRows(skipped: boolean): AciertoError {
 }
 
 /** Sums margins by dictionary id and keeps no matrix, which lets the engine take its shortest way. */
-class MarginSink implements LabelSink {
+export class MarginSink implements LabelSink {
   byId: Outcomes[] = [];
   hasSkipped = false;
 
-  constructor(readonly margins: CellSink['margins']) {}
+  constructor(readonly margins?: CellSink['margins']) {}
 
   add(truth: number, predicted: number, _group: number, _rows: number, weight: number): void {
     if (truth === predicted) {
@@ -102,6 +102,16 @@ class MarginSink implements LabelSink {
 
   undo(): void {
     this.byId = [];
+  }
+
+  /** The classes that were met, and their outcomes but for true negatives. */
+  inOrder(labels: LabelDictionary, isMultilabel: boolean): [Classes, Outcomes[]] {
+    const { byId } = this;
+    const met = byId.map(({ tp, fp, fn }) => (tp + fn > 0 ? IN_TRUTH : 0) | (tp + fp > 0 ? IN_PREDICTED : 0));
+    const { classes, indexOfId } = findClasses(labels, met, isMultilabel);
+    const outcomes = emptyOutcomes(classes.keys.length);
+    for (let id = 0; id < byId.length; id++) if (indexOfId[id] >= 0) outcomes[indexOfId[id]] = byId[id];
+    return [classes, outcomes];
   }
 
   private at(id: number): Outcomes {
@@ -135,11 +145,7 @@ export function countClasses(
   const labels = new LabelDictionary(options);
   const sink = new MarginSink(marginsOf(batch, labels, options));
   countLabels({ engine, options, labels }, batch, sink);
-  const { byId } = sink;
-  if (byId.length === 0) throw noRows(sink.hasSkipped);
-  const met = byId.map(({ tp, fp, fn }) => (tp + fn > 0 ? IN_TRUTH : 0) | (tp + fp > 0 ? IN_PREDICTED : 0));
-  const { classes, indexOfId } = findClasses(labels, met);
-  const outcomes = emptyOutcomes(classes.keys.length);
-  for (let id = 0; id < byId.length; id++) if (indexOfId[id] >= 0) outcomes[indexOfId[id]] = byId[id];
+  if (sink.byId.length === 0) throw noRows(sink.hasSkipped);
+  const [classes, outcomes] = sink.inOrder(labels, false);
   return { classes, counts: completed(outcomes) };
 }

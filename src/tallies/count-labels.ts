@@ -3,7 +3,8 @@ import type { Batch } from '../columns/batch.js';
 import { IGNORED, type LabelDictionary, MISSING } from '../columns/dictionary.js';
 import type { GroupDictionary } from '../columns/groups.js';
 import type { Options } from '../columns/options.js';
-import { ABSENT, KEPT, rowsWithFate, SKIPPED, screenRows, takeBatch, takeColumn } from '../columns/screen.js';
+import { KEPT, SKIPPED, screenRows } from '../columns/screen.js';
+import { Selection } from '../columns/selection.js';
 import type { Axis, CellSink, Counter, Engine } from '../engine/engine.js';
 import { AciertoError } from '../errors.js';
 
@@ -83,11 +84,11 @@ export function leaveOut(
   fates: Uint8Array,
   sink: Pick<LabelSink, 'skip'>,
 ): Batch {
-  if (!fates.includes(SKIPPED) && !fates.includes(ABSENT)) return batch;
-  const skipped = rowsWithFate(fates, SKIPPED);
-  const axes = groupAxes(reader, { ...batch, groups: batch.groups.map((column) => takeColumn(column, skipped)) });
-  if (axes.length && skipped.length)
-    reader.engine.tabulate(axes, undefined, { add: (group, _b, _c, rows) => sink.skip(group, rows) });
-  else if (skipped.length) sink.skip(0, skipped.length);
-  return takeBatch(batch, rowsWithFate(fates, KEPT));
+  const { engine } = reader;
+  const skipped = new Selection(engine, fates, SKIPPED);
+  const axes = groupAxes(reader, { ...batch, groups: batch.groups.map((column) => skipped.ofColumn(column)) });
+  if (axes.length && skipped.count)
+    engine.tabulate(axes, undefined, { add: (group, _b, _c, rows) => sink.skip(group, rows) });
+  else if (skipped.count) sink.skip(0, skipped.count);
+  return new Selection(engine, fates, KEPT).ofBatch(batch);
 }

@@ -4,13 +4,13 @@ import type { Batch } from '../columns/batch.js';
 import { LabelDictionary } from '../columns/dictionary.js';
 import { type LabelSets, readLabelSets } from '../columns/label-sets.js';
 import type { Options } from '../columns/options.js';
-import { KEPT, rowsWithFate, SKIPPED } from '../columns/screen.js';
-import { take } from '../columns/take.js';
-import type { Counter } from '../engine/engine.js';
-import { type Cells, CellTable, total } from './cells.js';
-import { type ClassCounts, noRows } from './class-counts.js';
-import { type Classes, findClasses } from './classes.js';
-import { addIndicatorSums, countLabelSets, labelsMet, multilabelCounts } from './multilabel.js';
+import { KEPT, SKIPPED } from '../columns/screen.js';
+import { Selection } from '../columns/selection.js';
+import { type Counter, ELSEWHERE } from '../engine/engine.js';
+import { type RowCells, total } from './cells.js';
+import { type ClassCounts, MarginSink, noRows, withNegatives } from './class-counts.js';
+import type { Classes } from './classes.js';
+import { addIndicatorSums, countLabelSets, FN, FP, type SetSink } from './multilabel.js';
 
 /** `byRow` is filled only if asked for, or where it comes at no cost. */
 export function countLabelSetClasses(
@@ -18,31 +18,32 @@ export function countLabelSetClasses(
   batch: Batch,
   options: Options,
   needsRows: boolean,
-): { classes: Classes; counts: ClassCounts; byRow: Cells } {
+): { classes: Classes; counts: ClassCounts; byRow: RowCells } {
   if (batch.rows === 0) throw noRows(false);
   const labels = new LabelDictionary(options);
-  const [byLabel, byRow] = [new CellTable(), new CellTable()];
+  const margins = new MarginSink();
+  const byLabel: SetSink = {
+    add: (label, outcome, _c, rows, weight) =>
+      margins.add(outcome & FN ? label : ELSEWHERE, outcome & FP ? label : ELSEWHERE, 0, rows, weight),
+  };
+  const byRow: Record<keyof RowCells, number[]> = { a: [], b: [], c: [], weight: [] };
   const summed = !needsRows && !batch.weights && sumColumns(engine, batch, labels, options, byLabel);
   if (!summed) {
     const { truth, predicted, fates } = readLabelSets(engine, batch, labels, options);
-    const kept = rowsWithFate(fates, KEPT);
-    if (kept.length === 0) throw noRows(fates.includes(SKIPPED));
-    const keep = <T extends LabelSets | Float32Array | Float64Array>(data: T): T =>
-      kept.length < batch.rows ? take(data, kept, data.length / batch.rows) : data;
-    countLabelSets(
-      engine,
-      keep(truth),
-      keep(predicted as LabelSets),
-      kept.length,
-      batch.weights && keep(batch.weights.data),
-      byLabel,
-      byRow,
-    );
+    const kept = new Selection(engine, fates, KEPT);
+    if (kept.count === 0) throw noRows(fates.includes(SKIPPED));
+    const weights = batch.weights && kept.of(batch.weights.data);
+    countLabelSets(engine, kept.of(truth), kept.of(predicted as LabelSets), kept.count, weights, byLabel, {
+      add(tp, fp, fn, _rows, weight) {
+        byRow.a.push(tp);
+        byRow.b.push(fp);
+        byRow.c.push(fn);
+        byRow.weight.push(weight);
+      },
+    });
   }
-  const { classes, indexOfId } = findClasses(labels, labelsMet(byLabel.unsorted(), labels.keys.length), true);
-  const cells = new CellTable().absorb(byLabel.unsorted(), { a: indexOfId }).unsorted();
-  const weight = summed ? batch.rows : total(byRow.unsorted().weight);
-  return { classes, counts: multilabelCounts(cells, classes.keys.length, cells.weight, weight), byRow: byRow.sorted() };
+  const [classes, outcomes] = margins.inOrder(labels, true);
+  return { classes, counts: withNegatives(outcomes, summed ? batch.rows : total(byRow.weight)), byRow };
 }
 
 /** One pass that checks and counts two matrices of indicators. False if they are not just that. */
@@ -51,7 +52,7 @@ function sumColumns(
   batch: Batch,
   labels: LabelDictionary,
   options: Options,
-  byLabel: CellTable,
+  byLabel: SetSink,
 ): boolean {
   if (batch.truth.width === undefined || batch.predicted?.width === undefined) return false;
   const { truth, predicted, fates } = readLabelSets(engine, batch, labels, options, true);

@@ -1,16 +1,18 @@
 import { axisOfIds } from '../columns/axis.js';
 import type { LabelSets } from '../columns/label-sets.js';
 import type { FloatArray } from '../engine/arrays.js';
-import type { Counter, IndicatorSums, RowOutcomes } from '../engine/engine.js';
-import type { Cells, CellTable } from './cells.js';
+import type { CellSink, Counter, IndicatorSums, RowOutcomes } from '../engine/engine.js';
+import type { Cells } from './cells.js';
 import { type ClassCounts, emptyOutcomes, withNegatives } from './class-counts.js';
 import { IN_PREDICTED, IN_TRUTH } from './classes.js';
-import { addMoments, MOMENT_PLACES } from './moments.js';
 
 /** An outcome is 2·truth + predicted. True negatives are not stored. */
-const FP = 1;
-const FN = 2;
+export const FP = 1;
+export const FN = 2;
 const TP = 3;
+
+/** `tidy` is called between cells, now and then. */
+export type SetSink = CellSink & { tidy?(): void };
 
 /** Adds cells of (label, outcome) to `byLabel`, and cells of a row's own (tp, fp, fn) to `byRow`. */
 export function countLabelSets(
@@ -19,8 +21,8 @@ export function countLabelSets(
   predicted: LabelSets,
   rows: number,
   weights: FloatArray | undefined,
-  byLabel: CellTable,
-  byRow: CellTable,
+  byLabel: SetSink,
+  byRow: SetSink,
 ): void {
   let outcomes: RowOutcomes;
   if (Array.isArray(truth)) {
@@ -32,11 +34,11 @@ export function countLabelSets(
     outcomes = engine.rowOutcomes(truth, given, width);
   }
   engine.tabulate([outcomes.tp, outcomes.fp, outcomes.fn].map(axisOfIds), weights, byRow);
-  byLabel.tidy();
-  byRow.tidy();
+  byLabel.tidy?.();
+  byRow.tidy?.();
 }
 
-export function addIndicatorSums({ inTruth, inPredicted, inBoth }: IndicatorSums, byLabel: CellTable): void {
+export function addIndicatorSums({ inTruth, inPredicted, inBoth }: IndicatorSums, byLabel: SetSink): void {
   const add = (label: number, outcome: number, rows: number): void =>
     void (rows > 0 && byLabel.add(label, outcome, 0, rows, rows, rows));
   for (let label = 0; label < inBoth.length; label++) {
@@ -53,7 +55,7 @@ function weighIndicators(
   predicted: Uint8Array,
   width: number,
   weights: FloatArray,
-  byLabel: CellTable,
+  byLabel: SetSink,
 ): void {
   const sums = new Float64Array(12 * width);
   for (let start = 0; start < weights.length; start += BLOCK) {
@@ -71,7 +73,7 @@ function weighIndicators(
         byLabel.add(cell >> 2, cell & 3, 0, sums[3 * cell], sums[3 * cell + 1], sums[3 * cell + 2]);
     }
     sums.fill(0);
-    byLabel.tidy();
+    byLabel.tidy?.();
   }
 }
 
@@ -79,7 +81,7 @@ function countLists(
   truth: number[][],
   predicted: number[][],
   weights: FloatArray | undefined,
-  byLabel: CellTable,
+  byLabel: SetSink,
 ): RowOutcomes {
   const [tp, fp, fn] = [0, 1, 2].map(() => new Int32Array(truth.length));
   for (const [row, actual] of truth.entries()) {
@@ -96,7 +98,7 @@ function countLists(
     }
     fp[row] = predicted[row].length - tp[row];
     fn[row] = actual.length - tp[row];
-    byLabel.tidy();
+    byLabel.tidy?.();
   }
   return { tp, fp, fn };
 }
@@ -121,66 +123,4 @@ export function multilabelCounts(
     classes[label][byLabel.b[at] === TP ? 'tp' : byLabel.b[at] === FP ? 'fp' : 'fn'] += amounts[at];
   }
   return withNegatives(classes, total);
-}
-
-/**
- * Adds the moments of each row's coverage error, ranking loss and label ranking average precision, as scikit-learn defines
- * them: ties count against the model, and a row with no true label, or no false one, has no loss and full precision.
- */
-export function addLabelRanks(
-  sums: Float64Array,
-  truth: Uint8Array,
-  scores: FloatArray,
-  rows: number,
-  weights: FloatArray | undefined,
-): void {
-  const width = scores.length / rows;
-  // The true labels' scores, highest first, and how many false labels each is the first to be at or below.
-  const trueScores = new Float64Array(width);
-  const falseAhead = new Int32Array(width + 1);
-  const values = [0, 1, 2].map(() => new Float64Array(Math.min(BLOCK, rows)));
-  for (let row = 0; row < rows; row++) {
-    const count = sortTrueScores(truth, scores, row * width, trueScores);
-    falseAhead.fill(0, 0, count + 1);
-    for (let at = row * width; count > 0 && at < (row + 1) * width; at++) {
-      if (!truth[at]) falseAhead[firstAtOrBelow(trueScores, count, scores[at])]++;
-    }
-    let [ahead, inversions, precision, through] = [0, 0, 0, 0];
-    for (let place = 0; place < count; place++) {
-      ahead += falseAhead[place];
-      while (through < count && trueScores[through] >= trueScores[place]) through++;
-      inversions += ahead;
-      precision += through / (through + ahead);
-    }
-    const at = row % BLOCK;
-    values[0][at] = count + ahead;
-    values[1][at] = inversions && inversions / (count * (width - count));
-    values[2][at] = count ? precision / count : 1;
-    if (at < BLOCK - 1 && row < rows - 1) continue;
-    for (const [index, block] of values.entries())
-      addMoments(sums, index * MOMENT_PLACES, block, at + 1, weights?.subarray(row - at), true);
-  }
-}
-
-function sortTrueScores(truth: Uint8Array, scores: FloatArray, first: number, sorted: Float64Array): number {
-  let count = 0;
-  for (let at = first; at < first + sorted.length; at++) if (truth[at]) sorted[count++] = scores[at];
-  if (count > 32) sorted.subarray(0, count).sort().reverse();
-  for (let next = 1; next < count; next++) {
-    const score = sorted[next];
-    let to = next;
-    for (; to > 0 && sorted[to - 1] < score; to--) sorted[to] = sorted[to - 1];
-    sorted[to] = score;
-  }
-  return count;
-}
-
-function firstAtOrBelow(descending: Float64Array, count: number, score: number): number {
-  let low = 0;
-  for (let high = count; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (descending[middle] > score) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -35,11 +35,12 @@ export function eachLosses(engine: Engine, rows: Rows, logits: boolean, use: (bl
 const SMALL_LOSS = 1e-4;
 
 /** The summed losses of unweighted binary probabilities, with no logarithm a row. Undefined where that would lose digits. */
-export function plainLosses(engine: Engine, rows: Rows): ReturnType<Engine['sumLosses']> | undefined {
+function plainLosses(engine: Engine, rows: Rows): ReturnType<Engine['sumLosses']> | undefined {
   const losses = engine.sumLosses(rows.scores as FloatArray, rows.truth as Uint8Array);
   return losses.logLoss >= SMALL_LOSS * rows.length ? losses : undefined;
 }
 
+/** `sums` may end before its bins, if calibration is not wanted. */
 export function addProbabilities(
   engine: Engine,
   sums: Float64Array,
@@ -49,12 +50,12 @@ export function addProbabilities(
 ): void {
   const scores = rows.scores as FloatArray;
   const isMatrix = scores.length > rows.length;
-  const bins = sums.subarray(FIRST_BIN);
+  const bins = sums.length > FIRST_BIN ? sums.subarray(FIRST_BIN) : undefined;
   // A state in fixed memory may be asked for intervals later, when its rows are gone.
   const withMoments = Boolean(options.intervals || options.binned);
   addWeights(sums, rows);
   if (!isMatrix && !logits) {
-    engine.calibrate(scores, rows.truth as Uint8Array, rows.weights, bins);
+    if (bins) engine.calibrate(scores, rows.truth as Uint8Array, rows.weights, bins);
     const plain = rows.weights || withMoments ? undefined : plainLosses(engine, rows);
     if (plain) {
       sums[LOG_LOSS] += plain.logLoss;
@@ -67,7 +68,7 @@ export function addProbabilities(
     const weights = rows.weights?.subarray(start, start + count);
     addMoments(sums, LOG_LOSS, block.logLosses, count, weights, withMoments);
     addMoments(sums, SQUARED_ERROR, block.squaredErrors, count, weights, withMoments);
-    if (!isMatrix && !logits) return;
+    if (!bins || (!isMatrix && !logits)) return;
     const cameTrue = isMatrix
       ? addTopK(sums, block, options.topK ?? 1, weights)
       : (rows.truth as Uint8Array).subarray(start, start + count);

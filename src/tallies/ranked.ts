@@ -8,12 +8,8 @@ import {
   type Stepper,
   type Steps,
 } from '../engine/engine.js';
-import { JsStepper } from '../engine/js/steps.js';
 import type { Outcomes } from './class-counts.js';
 import { cutoff } from './score-columns.js';
-
-/** Ten thousand small groups would spend more on allocating one than on filling it. */
-let spareStepper: Stepper | undefined;
 
 /** Rows in order of score, highest first. Every ranking metric is a sweep over its steps. */
 export class Ranked {
@@ -26,34 +22,31 @@ export class Ranked {
   readonly negatives: number;
   /** tp and fp before each block of rows, and after the last. */
   private checkpoints: Float64Array | undefined;
-  readonly stepper: Stepper | undefined;
+  readonly weights: FloatArray | undefined;
   private squaredWeights: Float64Array | undefined;
 
   /** `squares` is given where a row stands for several, whose Σw² is not its weight squared. */
   constructor(
+    readonly stepper: Stepper,
     sorted: SortedRows,
-    readonly weights?: FloatArray,
     readonly squares?: Float64Array,
   ) {
-    ({ scores: this.scores, marks: this.marks, rows: this.rows, stepper: this.stepper } = sorted);
+    ({ scores: this.scores, marks: this.marks, rows: this.rows, weights: this.weights } = sorted);
     const { length } = this.marks;
-    [this.positives, this.negatives] = weights
+    [this.positives, this.negatives] = this.weights
       ? this.findCheckpoints().subarray(-2)
       : [sorted.positives, length - sorted.positives];
   }
 
   /** One that outlives the engine's loan. */
   copy(): Ranked {
-    return new Ranked(
-      { scores: this.scores.slice(), marks: this.marks.slice(), positives: this.positives },
-      this.weights,
-      this.squares,
-    );
+    const { stepper, scores, marks, weights, positives, squares } = this;
+    const sorted = { scores: scores.slice(), marks: marks.slice(), weights: weights?.slice(), positives };
+    return new Ranked(stepper, sorted, squares);
   }
 
   eachSteps(visit: (steps: Steps) => void): void {
-    const steps = this.stepper ?? spareStepper ?? new JsStepper();
-    if (!this.stepper) spareStepper = undefined;
+    const steps = this.stepper;
     const checkpoints = this.checkpoints ?? this.emptyCheckpoints();
     steps.count = 0;
     steps.tp[0] = steps.fp[0] = steps.flagged[0] = 0;
@@ -74,7 +67,6 @@ export class Ranked {
       if (steps.count > 0) visit(steps);
     }
     this.checkpoints = checkpoints;
-    if (!this.stepper) spareStepper = steps;
   }
 
   /** How many rows have `score >= threshold`. */
@@ -181,6 +173,9 @@ function weighSteps(
   steps.count = next - 1;
 }
 
+/** Weights are sorted along with the scores, which is fastest. Past this, WebAssembly's memory holds only row numbers. */
+const MAX_CARRIED_WEIGHTS = 1e8;
+
 /** Sorts rows, and lends them to `use`. */
 export function withRanked<T>(
   engine: Engine,
@@ -189,7 +184,9 @@ export function withRanked<T>(
   keepRows: boolean,
   use: (ranked: Ranked) => T,
 ): T {
-  return engine.sort(rows, keepRows || !!weights, (sorted) =>
-    use(new Ranked(sorted, weights && take(weights, sorted.rows as Uint32Array))),
-  );
+  const byRow = keepRows || (weights && weights.length > MAX_CARRIED_WEIGHTS);
+  return engine.sort(rows, byRow ? 'rows' : weights, (sorted) => {
+    if (weights && sorted.rows) sorted.weights = take(weights, sorted.rows);
+    return use(new Ranked(engine.stepper, sorted));
+  });
 }

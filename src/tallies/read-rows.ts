@@ -2,12 +2,13 @@
 
 import type { Batch } from '../columns/batch.js';
 import { readLabelSets } from '../columns/label-sets.js';
-import { KEPT, PROBABILITY_SLACK, rowsWithFate, screenRows } from '../columns/screen.js';
+import { KEPT, PROBABILITY_SLACK, screenRows } from '../columns/screen.js';
+import { Selection } from '../columns/selection.js';
 import { F32, type FloatArray, typeOf } from '../engine/arrays.js';
 import type { Extent } from '../engine/engine.js';
 import { countClean, type LabelSink, leaveOut, type Reader, tryCounting } from './count-labels.js';
 import { type Form, usesThreshold } from './form.js';
-import { type Rows, takeRows } from './rows.js';
+import type { Rows } from './rows.js';
 import { asCodes, countRows, groupIds, pairsSumToOne, toRows } from './score-rows.js';
 
 /** What is known of all the scores together. */
@@ -25,6 +26,13 @@ interface ReadRows {
 
 export const liesInUnitRange = ({ least, greatest }: Extent): boolean =>
   least >= -PROBABILITY_SLACK && greatest <= 1 + PROBABILITY_SLACK;
+
+const factsOf = (scores: FloatArray, { least, greatest }: Extent, pairsSumToOne: boolean): ScoreFacts => ({
+  least,
+  greatest,
+  isFloat32: typeOf(scores) === F32,
+  pairsSumToOne,
+});
 
 export function readScored(reader: Reader, given: Batch, form: Form, sink: LabelSink): ReadRows {
   const { engine, labels, options } = reader;
@@ -49,10 +57,7 @@ export function readScored(reader: Reader, given: Batch, form: Form, sink: Label
   const scores = rows.scores as FloatArray;
   const pairs = form.width === 2 ? batch.scores : undefined;
   if (pairs && options.logits) extent = engine.extent(scores);
-  return {
-    rows,
-    facts: { ...extent, isFloat32: typeOf(scores) === F32, pairsSumToOne: !pairs || pairsSumToOne(pairs) },
-  };
+  return { rows, facts: factsOf(scores, extent, !pairs || pairsSumToOne(pairs)) };
 }
 
 function withArgmax({ engine, labels, options }: Reader, batch: Batch, form: Form): Batch {
@@ -66,17 +71,16 @@ export function readMultilabel(reader: Reader, batch: Batch, sink: LabelSink): R
   const { truth, predicted, fates } = readLabelSets(engine, batch, labels, options);
   const kept = leaveOut(reader, batch, fates, sink);
   if (kept.rows === 0) return {};
-  const sets: Rows = { length: batch.rows, truth, predicted };
+  const selection = new Selection(engine, fates, KEPT);
   const scores = kept.scores?.data;
   const rows: Rows = {
-    ...(kept.rows < batch.rows ? takeRows(sets, rowsWithFate(fates, KEPT)) : sets),
+    length: kept.rows,
+    truth: selection.of(truth),
+    predicted: predicted && selection.of(predicted),
     scores,
     weights: kept.weights?.data,
     groups: groupIds(reader, kept),
   };
   countRows(engine, rows, (group, count) => sink.add(0, 0, group, count, count, count));
-  return {
-    rows,
-    facts: scores && { ...engine.extent(scores), isFloat32: typeOf(scores) === F32, pairsSumToOne: true },
-  };
+  return { rows, facts: scores && factsOf(scores, engine.extent(scores), true) };
 }

@@ -1,6 +1,6 @@
 import { concatenate } from '../columns/inputs.js';
 import type { LabelSets } from '../columns/label-sets.js';
-import { asUnits, take } from '../columns/take.js';
+import { asUnits } from '../columns/take.js';
 import { arrayLike, F32, type FloatArray, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
 import type { Readable } from '../engine/engine.js';
 import { AciertoError, showCount } from '../errors.js';
@@ -18,23 +18,24 @@ export interface Rows {
 }
 
 type Column = NumericArray | number[][];
-const COLUMNS = ['truth', 'predicted', 'scores', 'weights', 'groups'] as const;
+type ColumnName = Exclude<keyof Rows, 'length'>;
 
 function mapColumns(
   rows: Rows,
   length: number,
-  change: (column: Column, width: number, name: (typeof COLUMNS)[number]) => Column,
+  change: (column: Column, width: number, name: ColumnName) => Column,
 ): Rows {
-  const changed: Record<string, unknown> = { length };
-  for (const name of COLUMNS) {
-    const column = rows[name];
-    if (column) changed[name] = change(column, column.length / rows.length, name);
-  }
-  return changed as unknown as Rows;
+  const changed = <T extends Column | undefined>(column: T, name: ColumnName): T =>
+    (column && change(column, column.length / rows.length, name)) as T;
+  return {
+    length,
+    truth: changed(rows.truth, 'truth'),
+    predicted: changed(rows.predicted, 'predicted'),
+    scores: changed(rows.scores, 'scores'),
+    weights: changed(rows.weights, 'weights'),
+    groups: changed(rows.groups, 'groups'),
+  };
 }
-
-export const takeRows = (rows: Rows, order: Uint32Array): Rows =>
-  mapColumns(rows, order.length, (column, width) => take(column, order, width));
 
 /** A Node `Buffer`'s own `slice` would share its memory. */
 export const copyRows = (rows: Rows): Rows =>

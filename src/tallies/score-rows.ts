@@ -81,13 +81,18 @@ function rightBytes({ engine, labels }: Reader, truth: Values, predicted: Values
 export function toRows(reader: Reader, batch: Batch, form: Form): Rows {
   const { engine, labels, options } = reader;
   const { truth, predicted, confidence } = batch;
-  const shared = { length: batch.rows, weights: batch.weights?.data, groups: groupIds(reader, batch) };
-  if (confidence && predicted)
-    return { ...shared, truth: rightBytes(reader, truth, predicted), scores: confidence.data };
+  const rowsWith = (truth: Rows['truth'], scores: FloatArray): Rows => ({
+    length: batch.rows,
+    truth,
+    scores,
+    weights: batch.weights?.data,
+    groups: groupIds(reader, batch),
+  });
+  if (confidence && predicted) return rowsWith(rightBytes(reader, truth, predicted), confidence.data);
   const { data } = batch.scores as Numbers;
-  if (form.kind === 'matrix') return { ...shared, truth: encodeIds(engine, truth, labels.idOf), scores: data };
+  if (form.kind === 'matrix') return rowsWith(encodeIds(engine, truth, labels.idOf), data);
   const scores = form.width === 2 ? oneOfTwo(data, scoredColumn(labels.keys, options), options.logits) : data;
-  return { ...shared, truth: positiveBytes(reader, truth, form), scores };
+  return rowsWith(positiveBytes(reader, truth, form), scores);
 }
 
 /** Reads a plain array once, for a batch that will be gone through more than once. */

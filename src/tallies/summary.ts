@@ -141,14 +141,14 @@ export class Summary implements Context {
     } else if (sums) {
       const bins = sums.table('bins').sorted();
       eachRun(bins, bins.a, (column, run) =>
-        visit(column, rankedBins(run, this.cutFor(splitThreshold(this.options, column)))),
+        visit(column, rankedBins(this.engine, run, this.cutFor(splitThreshold(this.options, column)))),
       );
     }
   }
 
   /** Ranks all of a part's scores together, each (row, class) pair as a row. */
   withPooledRanking<T>({ rows, sums }: Part, use: (ranked: Ranked) => T, keepRows = false): T {
-    if (!rows) return use(rankedBins(poolBins((sums as Sums).table('bins').sorted(), new CellTable()), 0));
+    if (!rows) return use(rankedBins(this.engine, poolBins((sums as Sums).table('bins').sorted(), new CellTable()), 0));
     const { width, kind } = this.form;
     const softmax = kind === 'matrix' && !!this.options.logits;
     let [scores, truth] = [rows.scores as FloatArray, rows.truth as Uint8Array];

@@ -44,7 +44,7 @@ class Coder {
     const block = this.axis.read(start, end);
     if (!this.codeOf) {
       const bits = 32 - Math.clz32(toIntegers(block, this.codes));
-      if (2 ** bits <= Math.min(2 ** 16, 256 + this.axis.length)) {
+      if (bits <= 16 && 1 << bits <= 256 + this.axis.length) {
         this.widen(bits);
         return;
       }
@@ -70,7 +70,7 @@ class Coder {
 
   private widen(bits: number): void {
     this.bits = Math.max(this.bits, bits);
-    while (this.ids.length < 2 ** bits) this.ids.push(undefined);
+    while (this.ids.length < 1 << bits) this.ids.push(undefined);
   }
 }
 
@@ -164,6 +164,13 @@ export function tabulate(axes: readonly Axis[], weights: FloatArray | undefined,
   }
   table?.drain(emit);
   return sumsAreFinite;
+}
+
+export function keep(bytes: Uint8Array, marks: Uint8Array, wanted: number, kept: Uint8Array): void {
+  const size = bytes.length / marks.length;
+  for (let row = 0, filled = 0; row < marks.length; row++) {
+    if (marks[row] === wanted) for (let at = row * size; at < (row + 1) * size; at++) kept[filled++] = bytes[at];
+  }
 }
 
 export function sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined {

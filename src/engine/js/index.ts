@@ -1,11 +1,19 @@
 import type { Engine } from '../engine.js';
-import { encode, rowOutcomes, sumIndicators, tabulate } from './counting.js';
+import { encode, keep, rowOutcomes, sumIndicators, tabulate } from './counting.js';
 import { argmax, binaryLosses, calibrate, extent, matrixLosses, rocAuc, sort, sumLosses } from './scores.js';
+import { JsStepper } from './steps.js';
+
+let stepper: JsStepper | undefined;
 
 /** Plain typed-array loops: the baseline for benchmarks, the reference in tests, and what runs under a strict CSP. */
 export const jsEngine: Engine = {
+  get stepper() {
+    stepper ??= new JsStepper();
+    return stepper;
+  },
   tabulate,
   encode,
+  keep,
   extent,
   sort,
   rocAuc,

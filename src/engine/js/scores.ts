@@ -3,6 +3,7 @@ import {
   CLIP,
   type Extent,
   LAST_OF_SCORE,
+  type Load,
   POSITIVE,
   type RowLosses,
   type ScoredRows,
@@ -23,9 +24,9 @@ export function extent(values: FloatArray): Extent {
   return { least, greatest };
 }
 
-export function sort<T>(rows: ScoredRows, withRows: boolean, use: (sorted: SortedRows) => T): T {
+export function sort<T>(rows: ScoredRows, load: Load, use: (sorted: SortedRows) => T): T {
   const [scores, truth] = [rows.scores.subarray(0, rows.scores.length), rows.truth.subarray(0, rows.truth.length)];
-  const sorted = withRows ? sortRows(scores, truth) : sortClassesAndMerge(scores, truth);
+  const sorted = load ? sortRows(scores, truth, load) : sortClassesAndMerge(scores, truth);
   for (let at = 0; at < scores.length; at++) {
     sorted.scores[at] += 0; // -0 becomes +0
     if (sorted.scores[at] !== sorted.scores[at + 1]) sorted.marks[at] |= LAST_OF_SCORE;
@@ -36,7 +37,7 @@ export function sort<T>(rows: ScoredRows, withRows: boolean, use: (sorted: Sorte
 }
 
 export function rocAuc(rows: ScoredRows): number {
-  return sort(rows, false, ({ marks }) => {
+  return sort(rows, undefined, ({ marks }) => {
     let [tp, tpBefore, fpBefore, doubledArea] = [0, 0, 0, 0];
     for (let at = 0; at < marks.length; at++) {
       tp += marks[at] & POSITIVE;
@@ -49,9 +50,14 @@ export function rocAuc(rows: ScoredRows): number {
   });
 }
 
-function sortRows(scores: FloatArray, truth: Uint8Array): Omit<SortedRows, 'positives'> {
+function sortRows(scores: FloatArray, truth: Uint8Array, load: NonNullable<Load>): Omit<SortedRows, 'positives'> {
   const rows = new Uint32Array(scores.length).map((_, row) => row).sort((a, b) => scores[b] - scores[a] || 0);
-  return { scores: scores.map((_, at) => scores[rows[at]]), marks: truth.map((_, at) => truth[rows[at]]), rows };
+  const inOrder = <T extends FloatArray | Uint8Array>(values: T): T => values.map((_, at) => values[rows[at]]) as T;
+  return {
+    scores: inOrder(scores),
+    marks: inOrder(truth),
+    ...(load === 'rows' ? { rows } : { weights: inOrder(load) }),
+  };
 }
 
 /** The built-in sort is several times faster without a comparison function. */

@@ -1,6 +1,5 @@
 import { STEP_BLOCK, type Stepper, type StepSums } from '../engine.js';
 
-/** Also serves both engines where rows have weights, or have outlived the engine's loan. */
 export class JsStepper implements Stepper {
   count = 0;
   readonly tp = new Float64Array(STEP_BLOCK + 2);

@@ -8,6 +8,8 @@ const DIRECT_RANGE = 2 ** 22;
 /** A sparse cell has this many bits for each axis. */
 export const MAX_CODE_BITS = 21;
 
+export const MAX_INTERNED = 2 ** (INTERNER_SLOT_BITS - 1);
+
 const UNKNOWN = -(2 ** 30);
 const NO_IDS = /* @__PURE__ */ new Int32Array(0);
 
@@ -28,7 +30,7 @@ export class Interner {
   }
 
   get isFull(): boolean {
-    return this.count + WINDOW_ROWS > 2 ** (INTERNER_SLOT_BITS - 1);
+    return this.count + WINDOW_ROWS > MAX_INTERNED;
   }
 
   /** Returns the address of the values' numbers. */
@@ -162,7 +164,7 @@ export class Coder {
   private learn(code: number): number {
     if (code >= this.ids.length) {
       const known = this.ids;
-      this.ids = new Int32Array(2 ** Math.max(this.bits, bitsFor(code))).fill(UNKNOWN);
+      this.ids = new Int32Array(1 << Math.max(this.bits, bitsFor(code))).fill(UNKNOWN);
       this.ids.set(known);
     }
     const values = this.workspace.views[this.type];
@@ -182,11 +184,11 @@ export class Coder {
     const least = Math.min(doubles[RESULT / 8] - DIRECT_RANGE, this.offset);
     const greatest = Math.max(doubles[RESULT / 8 + 1] - DIRECT_RANGE, this.greatest);
     const wrapped = least < 0 && (this.type === U32 || this.type === U64);
-    if (wrapped || greatest - least >= 2 ** (MAX_CODE_BITS - 1)) return false;
+    if (wrapped || greatest - least >= 1 << (MAX_CODE_BITS - 1)) return false;
 
-    const offset = least < 0 ? -(2 ** (32 - Math.clz32(-least - 1))) : 0;
+    const offset = least < 0 ? -(1 << (32 - Math.clz32(-least - 1))) : 0;
     const bits = Math.max(this.bits, bitsFor(greatest - offset));
-    const scattered = 2 ** bits > 256 + 8 * this.axis.length;
+    const scattered = 1 << bits > 256 + 8 * this.axis.length;
     if (scattered && ARRAY_TYPES[this.type].BYTES_PER_ELEMENT >= 4) return false;
     if (offset !== this.offset) this.ids = NO_IDS;
     this.offset = offset;

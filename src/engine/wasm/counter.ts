@@ -2,6 +2,7 @@ import type { NumericArray } from '../arrays.js';
 import type { Axis, Counter } from '../engine.js';
 import { encode } from './encode.js';
 import { rowOutcomes, sumIndicators } from './indicators.js';
+import { keep } from './keep.js';
 import { Tabulation } from './tabulate.js';
 import { homes, WINDOW_ROWS, type Workspace } from './workspace.js';
 
@@ -18,6 +19,7 @@ export function wasmCounter(main: Workspace): Counter {
       return workspace.withTables(() => new Tabulation(workspace, axes, weights, sink).run());
     },
     encode: (axis, ids) => encode(besideAxis(axis), axis, ids),
+    keep: (...parameters) => keep(main, ...parameters),
     sumIndicators: (...parameters) => sumIndicators(main, ...parameters),
     rowOutcomes: (...parameters) => rowOutcomes(main, ...parameters),
   };

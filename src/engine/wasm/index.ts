@@ -4,6 +4,7 @@ import { BINARY } from './generated.js';
 import { embedded } from './module.js';
 import { argmax, binaryLosses, calibrate, extent, matrixLosses, sumLosses } from './scores.js';
 import { sort } from './sort.js';
+import { WasmStepper } from './steps.js';
 import { Workspace } from './workspace.js';
 
 export const embeddedKernels = /* @__PURE__ */ embedded(BINARY);
@@ -12,10 +13,11 @@ export function wasmEngine(module: WebAssembly.Module): Engine {
   const main = new Workspace(module);
   return {
     ...wasmCounter(main),
+    stepper: new WasmStepper(main),
     extent: (values) => extent(beside(values, main), values),
     sort: (...parameters) => sort(main, ...parameters),
     rocAuc: (rows) =>
-      sort(main, rows, false, ({ marks }, { kernels }) => kernels.shareOfPairsWon(marks.byteOffset, marks.length)),
+      sort(main, rows, undefined, ({ marks }, { kernels }) => kernels.shareOfPairsWon(marks.byteOffset, marks.length)),
     sumLosses: (probabilities, truth) => sumLosses(beside(probabilities, main), probabilities, truth),
     calibrate: (...parameters) => main.withTables(() => calibrate(main, ...parameters)),
     binaryLosses: (...parameters) => binaryLosses(main, ...parameters),

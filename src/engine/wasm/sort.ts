@@ -1,9 +1,8 @@
 // Drives assembly/partition.ts and assembly/sort.ts, which describe the method.
 
 import { U8 } from '../arrays.js';
-import type { ScoredRows, SortedRows } from '../engine.js';
+import type { Load, ScoredRows, SortedRows } from '../engine.js';
 import { type Heap, Layout, padded } from './heap.js';
-import { layOutSteps, WasmStepper } from './steps.js';
 import type { Workspace } from './workspace.js';
 
 const WINDOW = 4096;
@@ -20,9 +19,13 @@ const roomFor = (sampled: number): number => Math.ceil(sampled * (WINDOW / SAMPL
 /** Balances two costs: a partition into more streams misses the cache, and so does sorting a larger bucket. */
 const bucketRows = (count: number): number => Math.max(BUCKET_ROWS, Math.ceil(10 * Math.sqrt(count)));
 
-function layOut(start: number, count: number, size: number, withRows: boolean) {
+const floats = (size: number) => (size === 4 ? Float32Array : Float64Array);
+
+function layOut(start: number, { scores }: ScoredRows, load: Load) {
+  const { length: count, BYTES_PER_ELEMENT: size } = scores;
+  const loadSize = load === 'rows' ? 4 : (load?.BYTES_PER_ELEMENT ?? 0);
   const binBits = count <= BUCKET_ROWS ? 1 : Math.min(MAX_BIN_BITS, 32 - Math.clz32(count) - 5);
-  const bins = 2 ** binBits + 1;
+  const bins = (1 << binBits) + 1;
   const sampled = count >= MIN_SAMPLED_ROWS && count <= MAX_SAMPLED_ROWS;
   // Two neighbouring buckets hold more than one's target, but for the pair that the change of sign parts.
   const buckets = Math.ceil((2 * count) / bucketRows(count)) + 4;
@@ -31,11 +34,12 @@ function layOut(start: number, count: number, size: number, withRows: boolean) {
   return {
     binBits,
     sampled,
+    loadSize,
     scores: layout.take(WINDOW * size),
     truth: layout.take(WINDOW),
+    load: layout.take(WINDOW * loadSize),
     bins: layout.take(WINDOW * 4),
     counters: layout.take(2 ** 13),
-    steps: layOutSteps(layout),
     classCounts: layout.take(16),
     binCounts: layout.take(bins * 4),
     binBuckets: layout.take(bins * 2),
@@ -44,10 +48,10 @@ function layOut(start: number, count: number, size: number, withRows: boolean) {
     limits: layout.take(buckets * 4),
     keys: layout.take(places * size),
     marks: layout.take(count),
-    rows: withRows ? layout.take(places * 4) : 0,
+    loads: layout.take(places * loadSize),
     // Only as much of these is touched as the largest bucket needs.
     spareKeys: layout.take(count * size),
-    spareRows: withRows ? layout.take(count * 4) : 0,
+    spareLoads: layout.take(count * loadSize),
     end: layout.end,
   };
 }
@@ -62,6 +66,7 @@ class Sorting {
     private readonly heap: Heap,
     private readonly at: ReturnType<typeof layOut>,
     private readonly input: ScoredRows,
+    private readonly load: Load,
   ) {
     ({ length: this.count, BYTES_PER_ELEMENT: this.size } = input.scores);
     this.bins = heap.kernels.planBins(this.size, input.extent.least, input.extent.greatest, at.binBits);
@@ -69,25 +74,25 @@ class Sorting {
   }
 
   run(): SortedRows {
-    const { heap, at, count } = this;
+    const { heap, at, count, load } = this;
     // A sample saves a pass over the rows. If it misled, they are counted exactly.
     if (!(at.sampled && this.partition(SAMPLE))) this.partition(WINDOW);
     this.sortBuckets();
     return {
-      scores: new (this.size === 4 ? Float32Array : Float64Array)(heap.buffer, at.keys, count),
+      scores: new (floats(this.size))(heap.buffer, at.keys, count),
       marks: new Uint8Array(heap.buffer, at.marks, count),
-      stepper: new WasmStepper(heap, at.steps),
       positives: heap.words[at.classCounts / 4 + 3],
-      rows: at.rows ? new Uint32Array(heap.buffer, at.rows, count) : undefined,
+      rows: load === 'rows' ? new Uint32Array(heap.buffer, at.loads, count) : undefined,
+      weights: typeof load === 'object' ? new (floats(at.loadSize))(heap.buffer, at.loads, count) : undefined,
     };
   }
 
   /** Plans buckets from `looked` rows of each window, and fills them. False if one overflows. */
   private partition(looked: number): boolean {
-    const { heap, at, count, size } = this;
+    const { heap, at, count, size, load } = this;
     const { kernels, words } = heap;
     for (let from = 0; from < count; from += WINDOW)
-      kernels.countKeys(at.bins, this.binRows(from, looked), at.binCounts);
+      kernels.countKeys(at.bins, this.binRows(from, looked), at.binCounts, 0);
     this.buckets = kernels.planBuckets(
       at.binCounts,
       this.bins,
@@ -103,11 +108,15 @@ class Sorting {
     }
     heap.bytes.fill(0, at.classCounts, at.classCounts + 16);
     for (let from = 0; from < count; from += WINDOW) {
+      heap.write(this.input.truth.subarray(from, Math.min(count, from + WINDOW)), at.truth, U8);
       const rows = this.binRows(from, WINDOW);
       if (!kernels.claimPlaces(at.bins, rows, at.binBuckets, at.cursors, at.limits, this.buckets)) return false;
-      heap.write(this.input.truth.subarray(from, from + rows), at.truth, U8);
       kernels.countBinary(at.truth, at.truth, rows, at.classCounts);
-      kernels.fillPlaces(size, at.scores, at.truth, at.bins, rows, from, at.keys, at.rows);
+      kernels.fillPlaces(size, at.scores, at.bins, rows, at.keys);
+      if (!load) continue;
+      if (load === 'rows') kernels.numberRows(from, rows, at.load);
+      else heap.write(load.subarray(from, from + rows), at.load);
+      kernels.fillPlaces(at.loadSize, at.load, at.bins, rows, at.loads);
     }
     return true;
   }
@@ -115,7 +124,7 @@ class Sorting {
   private binRows(from: number, most: number): number {
     const rows = Math.min(most, this.count - from);
     this.heap.write(this.input.scores.subarray(from, from + rows), this.at.scores);
-    this.heap.kernels.binScores(this.size, this.at.scores, padded(rows), this.at.bins);
+    this.heap.kernels.binScores(this.size, this.at.scores, this.at.truth, padded(rows), this.at.bins);
     return rows;
   }
 
@@ -123,11 +132,12 @@ class Sorting {
   private sortBuckets(): void {
     const { at } = this;
     const { kernels, words } = this.heap;
-    kernels.prepareSort(at.spareKeys, at.spareRows, at.counters);
+    kernels.prepareSort(at.spareKeys, at.spareLoads, at.counters);
+    const carrying = (this.size === 4 ? 0 : 3) + at.loadSize / 4;
     for (let bucket = 0, from = 0, to = 0, firstBin = 0; bucket < this.buckets; bucket++) {
       const rows = words[at.cursors / 4 + bucket] - from;
       const lastBin = words[at.plan / 4 + 2 * bucket + 1];
-      if (rows) kernels.sortBucket(this.size, at.keys, at.rows, at.marks, from, to, rows, firstBin, lastBin);
+      if (rows) kernels.sortBucket(carrying, at.keys, at.loads, at.marks, from, to, rows, firstBin, lastBin);
       from = words[at.limits / 4 + bucket];
       to += rows;
       firstBin = lastBin + 1;
@@ -138,11 +148,10 @@ class Sorting {
 export function sort<T>(
   workspace: Workspace,
   input: ScoredRows,
-  withRows: boolean,
+  load: Load,
   use: (sorted: SortedRows, heap: Heap) => T,
 ): T {
-  const { length, BYTES_PER_ELEMENT: size } = input.scores;
-  return workspace.withScratch(layOut(0, length, size, withRows).end, ({ heap, start }) =>
-    use(new Sorting(heap, layOut(start, length, size, withRows), input).run(), heap),
+  return workspace.withScratch(layOut(0, input, load).end, ({ heap, start }) =>
+    use(new Sorting(heap, layOut(start, input, load), input, load).run(), heap),
   );
 }

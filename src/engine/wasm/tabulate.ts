@@ -89,13 +89,15 @@ export class Tabulation {
       typeOf(weights) === F64
         ? workspace.place(weights, F64, at.weights)
         : workspace.writeDoubles(weights, at.weights, at.sums);
-    if (!kernels.weigh(this.method.keySize, keys, address, weights.length, cellBytes, at.table))
+    const { onBytes, table, laneBytes } = this.method;
+    if (!kernels.weigh(onBytes ? 1 : 4, keys, address, weights.length, cellBytes, table, laneBytes))
       this.weightsAreValid = false;
   }
 
   private isDue(): boolean {
-    const run = this.weights ? Math.max(SUMMING_RUN, 4 * this.method.cells) : COUNTING_RUN;
-    return this.undrained >= run || this.method.isFull || this.job.coders.some((coder) => coder.isFull);
+    const { cells, laneBytes, isFull } = this.method;
+    const run = this.weights ? Math.max(SUMMING_RUN * (laneBytes ? 4 : 1), 4 * cells) : COUNTING_RUN;
+    return this.undrained >= run || isFull || this.job.coders.some((coder) => coder.isFull);
   }
 
   /** Hands every cell that holds rows to the sink. */
@@ -104,7 +106,7 @@ export class Tabulation {
     const { method, weights } = this;
     const { kernels, at, words, doubles } = this.job.workspace;
     const [drained, sums] = [at.drained >> 2, at.sums >> 3];
-    method.settle?.();
+    method.settle();
     for (let from = 0; from < method.cells; from += DRAIN_CELLS) {
       const to = Math.min(method.cells, from + DRAIN_CELLS);
       const count = weights
@@ -122,7 +124,7 @@ export class Tabulation {
 
   private discard(): void {
     const { bytes, at } = this.job.workspace;
-    this.method.settle?.();
+    this.method.settle();
     bytes.fill(0, at.table, at.table + this.method.cells * this.job.cellBytes);
   }
 }

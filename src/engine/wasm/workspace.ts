@@ -35,7 +35,7 @@ function layOut() {
     /** Never written. */
     zeros: window(),
     calibration: layout.take(24 * MAX_BINS),
-    pairs: layout.take(4 << 16),
+    steps: window(),
     table: layout.take(TABLE_BYTES),
     scratch: layout.take(SCRATCH_BYTES),
     end: layout.end,
@@ -81,7 +81,7 @@ export class Workspace extends Heap {
     try {
       return use();
     } catch (error) {
-      if (isTrap(error)) this.bytes.fill(0, this.at.pairs, this.at.scratch);
+      if (isTrap(error)) this.bytes.fill(0, this.at.table, this.at.scratch);
       throw error;
     }
   }
