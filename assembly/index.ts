@@ -9,3 +9,4 @@ export { shareOfPairsWon } from './pairs';
 export { binScores, claimPlaces, fillPlaces, numberRows, planBins, planBuckets } from './partition';
 export { prepareSort, sortBucket } from './sort';
 export { listSteps, sumSteps } from './steps';
+export { unpackCodes } from './unpack';

@@ -1,6 +1,6 @@
 // Compiles the kernels, embeds them in the source, and writes the package to dist/.
 // Arguments go to the AssemblyScript compiler: `npm run build -- --debug` names the kernels for a profiler.
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, relative } from 'node:path';
@@ -43,6 +43,16 @@ const BUNDLING = {
   chunkNames: 'chunks/[name]-[hash]',
 } as const;
 
+/** Words for the command. Standard input holds JSON Lines. */
+const WARMING_RUNS = [
+  'examples/digits.csv',
+  'examples/fraud.csv --scores new --by region --json',
+  'examples/tumours.csv --require f1>0',
+  'test/fixtures/formats/polars.parquet --truth truth --predicted truth',
+  'test/fixtures/formats/snappy.parquet --truth truth --predicted truth',
+  '-',
+];
+
 function write(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
@@ -67,7 +77,11 @@ async function bundleLibrary(): Promise<Metafile> {
 async function bundlePrograms(): Promise<Metafile> {
   const { outputFiles, metafile } = await build({
     ...BUNDLING,
-    entryPoints: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
+    entryPoints: {
+      'chunks/cli': 'src/cli/main.ts',
+      'chunks/worker': 'src/node/worker.ts',
+      loader: 'src/node/code-cache.ts',
+    },
     platform: 'node',
     conditions: ['browser'],
     outExtension: { '.js': '.cjs' },
@@ -83,7 +97,18 @@ async function bundlePrograms(): Promise<Metafile> {
     } as const;
     write(path, (await transform(text.replaceAll('import.meta.url', distUrl), settings)).code);
   }
+  const starter = (program: string): string => `require('./loader.cjs').load('./chunks/${program}.cjs');\n`;
+  write('dist/cli.cjs', `#!/usr/bin/env node\n${starter('cli')}`);
+  write('dist/worker.cjs', starter('worker'));
   return metafile;
+}
+
+/** Runs the command's usual paths, so that the bytecode of each is kept. See src/node/code-cache.ts. */
+function cacheBytecode(): void {
+  const program = "process.on('exit', require('./dist/loader.cjs').saveBytecode); require('./dist/cli.cjs')";
+  const input = '{"truth": 1, "predicted": 1}\n';
+  for (const words of WARMING_RUNS)
+    execFileSync(process.execPath, ['-e', program, 'acierto', ...words.split(' ')], { input });
 }
 
 function creditLibraries(metafiles: Metafile[]): void {
@@ -110,7 +135,7 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await embed('assembly/index.ts', 'generated');
 await embed('assembly/counting.ts', 'counting-generated');
-await embed('assembly/csv/index.ts', 'scanner-generated');
+await embed('assembly/scanner/index.ts', 'scanner-generated');
 const [library, programs] = await Promise.all([
   bundleLibrary(),
   bundlePrograms(),
@@ -118,3 +143,4 @@ const [library, programs] = await Promise.all([
   compile('assembly/all.ts', '--outFile', 'dist/engine.wasm'),
 ]);
 creditLibraries([library, programs]);
+cacheBytecode();

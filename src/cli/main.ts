@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { startSpareFor } from '../node/spare-worker.js';
 
 const words = process.argv.slice(2);

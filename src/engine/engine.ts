@@ -177,6 +177,9 @@ export interface Engine extends Counter {
 
   /** Each row's first highest column, or undefined if there is a NaN. */
   argmax(scores: FloatArray, width: number): Int32Array | undefined;
+
+  /** Fills `codes` from Parquet's runs of codes, 1 to 24 bits wide and narrow enough to fit. False if the runs end early. */
+  unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | Int32Array): boolean;
 }
 
 /** Log loss clips probabilities this far from 0 and 1. */

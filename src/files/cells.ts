@@ -25,9 +25,17 @@ export function plainValues(cells: Cells): readonly unknown[] {
   return values;
 }
 
+/** Each row's value, or for a matrix its list of values. */
+function asRows(cells: Cells): readonly unknown[] {
+  const { data, width } = cells;
+  if (!width) return plainValues(cells);
+  return Array.from({ length: data.length / width }, (_, row) => plainValues(sliceCells(cells, row, row + 1)));
+}
+
 export function joinCells(parts: readonly Cells[]): Cells {
   const [first = { data: [] }] = parts;
   if (parts.length <= 1) return first;
+  if (parts.some(({ width }) => width !== first.width)) return { data: parts.flatMap(asRows) };
   if (parts.every((part) => part.categories)) return joinCoded(parts);
   const type = isNumericArray(first.data) ? typeOf(first.data) : -1;
   if (parts.every(({ data, categories }) => !categories && isNumericArray(data) && typeOf(data) === type)) {
@@ -45,9 +53,10 @@ function joinCoded(parts: readonly Cells[]): Cells {
     offsets.set(list, size);
     size += list.length;
   }
+  const isAlike = lists.length === 1 && new Set(parts.map(({ data }) => typeOf(data as NumericArray))).size === 1;
   const codes = parts.map(({ data, categories = [] }) => {
     const offset = offsets.get(categories) as number;
-    if (lists.length === 1 && data instanceof Int32Array) return data;
+    if (isAlike) return data as NumericArray;
     const shifted = new Int32Array(data.length);
     for (let at = 0; at < data.length; at++) shifted[at] = (data[at] as number) >= 0 ? Number(data[at]) + offset : -1;
     return shifted;

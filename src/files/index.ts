@@ -66,11 +66,8 @@ async function reading<T>(
     const { table, plan } = roleFiles
       ? await openSeparate(roleFiles, request)
       : { table: await openTable(sources[0], hintsFor(request)), plan: undefined };
-    return await use(
-      table,
-      () => plan ?? makePlan(table, request),
-      (rows) => tick(rows, totalProgress(sources)),
-    );
+    const onRows = (rows: number): void => tick(rows, totalProgress(sources));
+    return await use(table, () => plan ?? makePlan(table, request), onRows).finally(() => table.close?.());
   } catch (error) {
     signal?.throwIfAborted();
     throw error;

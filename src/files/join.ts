@@ -27,6 +27,9 @@ export function joinTables(tables: readonly Table[], id: string | undefined): Ta
     name: [...new Set(tables.map(({ name }) => name))].join(' and '),
     format: 'several files',
     columns: [],
+    close() {
+      for (const table of tables) table.close?.();
+    },
     read(wanted) {
       const sides = tables.map((table, file): Side => {
         const places = wanted.flatMap((column, place) => (column.file === file ? [place] : []));

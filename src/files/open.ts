@@ -2,7 +2,8 @@
 
 import { selectEngine } from '../engine/select.js';
 import { type CsvHints, openCsv } from './csv/table.js';
-import { openJsonArray, openJsonLines } from './formats/json.js';
+import { openJsonArray } from './formats/json-array.js';
+import { openJsonLines } from './formats/json-lines.js';
 import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './source.js';
 import type { Table } from './table.js';
 
@@ -30,13 +31,13 @@ const OTHERS: [string, string][] = [
   ['acierto\0', 'this is a saved state. Open it with: acierto merge FILE'],
 ];
 
-/** Closing the source is left to the caller. */
+/** Closing the table and the source is left to the caller. */
 export async function openTable(source: Source, hints: OpenHints): Promise<Table> {
   // Reserving a memory sets off a garbage collection. With the engine's made beside the scanner's, one serves for both.
   selectEngine(hints.engine);
   const head = String.fromCharCode(...(await readBytes(source, 0, 16)));
   if (head.startsWith('\x1f\x8b')) return openTable(gunzipped(source), hints);
-  if (head.startsWith('PAR1')) return (await import('./formats/parquet.js')).openParquet(source);
+  if (head.startsWith('PAR1')) return (await import('./formats/parquet.js')).openParquet(source, hints.engine);
   if (head.startsWith('\x93NUMPY')) return (await import('./formats/npy.js')).openNpy(source);
   if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff'))
     return (await import('./formats/arrow.js')).openArrow(source, head[0] === 'A', hints.engine);
@@ -60,7 +61,7 @@ async function openText(source: Source, hints: OpenHints): Promise<Table> {
       'this is not UTF-8 text. If it is text, name the encoding with `encoding`, such as utf-16le.',
     );
   if (/^\s*\{\s*("|\}|$)/.test(head) || (/\.(jsonl|ndjson)(\.gz)?$/i.test(source.name) && /^\s*[^\s[]/.test(head)))
-    return openJsonLines(source);
+    return openJsonLines(source, hints.engine);
   if (/^\s*\[\s*(\{|$)/.test(head) || (/^\s*\[/.test(head) && /\.json(\.gz)?$/i.test(source.name)))
     return openJsonArray(source);
   return openCsv(source, hints);

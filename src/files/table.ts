@@ -50,6 +50,8 @@ export interface Table {
   /** In order. Absent if the table is read from front to back. */
   spans?(): Span[];
   read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered | undefined>;
+  /** Gives back what reading borrowed. The source stays open. */
+  close?(): void;
 }
 
 /** Spans shorten toward the end, so that there are few of them and threads still finish together. */

@@ -44,6 +44,7 @@ export class Files {
   async close(): Promise<void> {
     const { current } = this;
     this.current = undefined;
+    current?.file.table.close?.();
     await closeAll(current?.file.sources ?? []);
   }
 }

@@ -6,6 +6,11 @@ export const ENGINES = ['wasm', 'js'] as const;
 /** Seeded, so that a failure repeats. */
 export const RUNS = { seed: 2027, numRuns: 60 };
 
+/** FUZZ_RUNS=100000 FUZZ_SEED=7 makes the tests that use these a long fuzzing run. */
+const { FUZZ_RUNS, FUZZ_SEED = 1 } = globalThis.process?.env ?? {};
+export const fuzzRuns = (usual: number) => ({ seed: Number(FUZZ_SEED), numRuns: Number(FUZZ_RUNS ?? usual) });
+export const FUZZ_TIMEOUT = FUZZ_RUNS ? 0 : undefined;
+
 /** Uniform on [0, 1), from a 32-bit xorshift. */
 export function random(seed: number): () => number {
   let state = Math.imul(seed + 1, 0x9e3779b1);

@@ -4,11 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { openCsv } from '../../src/files/csv/table.js';
 import { blobSource } from '../../src/files/source.js';
 import { parseNumber } from '../../src/files/spelling.js';
-
-/** FUZZ_RUNS=100000 FUZZ_SEED=7 makes these a long fuzzing run. */
-const fuzz = globalThis.process?.env ?? {};
-const runs = (usual) => ({ seed: Number(fuzz.FUZZ_SEED ?? 1), numRuns: Number(fuzz.FUZZ_RUNS ?? usual) });
-const timeout = fuzz.FUZZ_RUNS ? 0 : undefined;
+import { fuzzRuns as runs, FUZZ_TIMEOUT as timeout } from './helpers.js';
 
 const open = (text) =>
   openCsv(blobSource(new Blob([text]), 'fuzz.csv'), { names: ['first', 'second', 'third'], hasLabels: true });

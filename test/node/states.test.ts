@@ -4,7 +4,7 @@ import crc32 from 'crc-32';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Evaluator, evaluate } from '../../src/index.js';
-import { expectClose, refusal } from '../core/helpers.js';
+import { expectClose, FUZZ_TIMEOUT, fuzzRuns, refusal } from '../core/helpers.js';
 import { EVALUATIONS } from '../fixtures/states.js';
 import { inProject } from '../support/command.js';
 
@@ -53,9 +53,8 @@ test('a damaged, newer or foreign state is refused by name', () => {
   ).toMatch(/`threshold`/);
 });
 
-/** FUZZ_RUNS=1000000 FUZZ_SEED=7 makes this a long fuzzing run. */
 test('a wrong state with a right checksum gives a report or a refusal, and never a crash', {
-  timeout: process.env.FUZZ_RUNS ? 0 : undefined,
+  timeout: FUZZ_TIMEOUT,
 }, () => {
   const states = kinds.map(([name]) => saved('v1', name));
   const changes = fc.array(
@@ -75,6 +74,6 @@ test('a wrong state with a right checksum gives a report or a refusal, and never
         if (error.name !== 'AciertoError') throw error;
       }
     }),
-    { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },
+    fuzzRuns(3000),
   );
 });

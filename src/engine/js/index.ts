@@ -2,6 +2,7 @@ import type { Engine } from '../engine.js';
 import { encode, keep, rowOutcomes, sumIndicators, tabulate } from './counting.js';
 import { argmax, binaryLosses, calibrate, extent, matrixLosses, rocAuc, sort, sumLosses } from './scores.js';
 import { JsStepper } from './steps.js';
+import { unpackCodes } from './unpack.js';
 
 let stepper: JsStepper | undefined;
 
@@ -24,4 +25,5 @@ export const jsEngine: Engine = {
   argmax,
   sumIndicators,
   rowOutcomes,
+  unpackCodes,
 };

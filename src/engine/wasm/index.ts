@@ -5,6 +5,7 @@ import { embedded } from './module.js';
 import { argmax, binaryLosses, calibrate, extent, matrixLosses, sumLosses } from './scores.js';
 import { sort } from './sort.js';
 import { WasmStepper } from './steps.js';
+import { unpackCodes } from './unpack.js';
 import { Workspace } from './workspace.js';
 
 export const embeddedKernels = /* @__PURE__ */ embedded(BINARY);
@@ -23,5 +24,6 @@ export function wasmEngine(module: WebAssembly.Module): Engine {
     binaryLosses: (...parameters) => binaryLosses(main, ...parameters),
     matrixLosses: (...parameters) => matrixLosses(main, ...parameters),
     argmax: (...parameters) => argmax(main, ...parameters),
+    unpackCodes: (...parameters) => unpackCodes(main, ...parameters),
   };
 }

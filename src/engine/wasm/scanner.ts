@@ -1,4 +1,4 @@
-// Drives assembly/csv over a memory of its own.
+// Drives assembly/scanner over a memory of its own.
 
 import { type EngineChoice, requireModule } from '../choice.js';
 import { HEAP_START, Layout } from './heap.js';
@@ -10,8 +10,9 @@ export const MAX_WINDOW = 2 ** 24 + 64;
 /** Distinct label and group cells in one file, and their bytes. */
 const MAX_TEXTS = 1_400_000;
 const ARENA_BYTES = 2 ** 26;
-/** Matches assembly/csv/decimals.ts. */
+/** Matches assembly/scanner/decimals.ts. */
 const MAX_POWER = 280;
+const TEMPLATE_BYTES = 2 ** 19;
 /** Columns are converted this many rows at a time. */
 const RUN = 2 ** 15;
 
@@ -22,6 +23,7 @@ function layOut() {
     powers: layout.take(8 * (2 * MAX_POWER + 1)),
     results: layout.take(8 * RUN),
     hard: layout.take(4 * RUN),
+    template: layout.take(TEMPLATE_BYTES),
     text: layout.take(MAX_WINDOW),
     ends: layout.take(4 * MAX_WINDOW),
     lines: layout.take(MAX_WINDOW / 4 + 32),
@@ -33,6 +35,7 @@ function layOut() {
 }
 
 const embeddedScanner = /* @__PURE__ */ embedded(BINARY);
+const released = /* @__PURE__ */ new WeakMap<WebAssembly.Module, WeakRef<Scanner>>();
 
 /** What `findCells` found. Offsets are into `text`. */
 export interface Structure {
@@ -59,15 +62,33 @@ export class Scanner {
   private unindexed = -1;
   private width = 1;
 
-  constructor(engine: EngineChoice | undefined) {
-    const { at } = this;
-    ({ kernels: this.kernels, buffer: this.buffer } = instantiate<Kernels>(
-      requireModule(engine, 'Reading CSV', embeddedScanner),
-      at.end,
-    ));
-    this.text = new Uint8Array(this.buffer, at.text, MAX_WINDOW);
+  private constructor(private readonly module: WebAssembly.Module) {
+    ({ kernels: this.kernels, buffer: this.buffer } = instantiate<Kernels>(module, this.at.end));
+    this.text = new Uint8Array(this.buffer, this.at.text, MAX_WINDOW);
     this.words = new Int32Array(this.buffer);
-    this.kernels.prepareTexts(at.slots, at.entries, MAX_TEXTS, at.arena, ARENA_BYTES);
+  }
+
+  /** One that knows no texts. Reserving its memory sets off a garbage collection, so a released one is used again. */
+  static borrow(engine: EngineChoice | undefined): Scanner {
+    const module = requireModule(engine, 'Reading CSV', embeddedScanner);
+    const scanner = released.get(module)?.deref() ?? new Scanner(module);
+    const { kernels, at } = scanner;
+    released.delete(module);
+    kernels.prepareTexts(at.slots, at.entries, MAX_TEXTS, at.arena, ARENA_BYTES);
+    return scanner;
+  }
+
+  release(): void {
+    released.set(this.module, new WeakRef(this));
+  }
+
+  /** Goes through lines of JSON that fit a template. Each then has `2 * values` cells, of which the even ones are its wanted values. */
+  matchLines(length: number, template: Uint8Array, values: number): { lines: number; bytes: number } {
+    const { kernels, at } = this;
+    new Uint8Array(this.buffer).set(template, at.template);
+    this.width = 2 * values;
+    const lines = kernels.matchLines(at.text, length, at.template, at.ends);
+    return { lines, bytes: kernels.matchedEnd.value - at.text };
   }
 
   findCells(length: number, separator: string): Structure {
@@ -108,6 +129,14 @@ export class Scanner {
 
   bytesOf(cell: number): Uint8Array {
     return this.text.subarray(this.startOf(cell), this.startOf(cell + 1) - 1);
+  }
+
+  startAt(row: number, column: number): number {
+    return this.startOf(row * this.width + column);
+  }
+
+  bytesAt(row: number, column: number): Uint8Array {
+    return this.bytesOf(row * this.width + column);
   }
 
   endsRow(cell: number): boolean {

@@ -10,11 +10,12 @@ const MAX_BIN_BITS = 16;
 /** Up to this many rows are sorted as one bucket. */
 const BUCKET_ROWS = 2 ** 15;
 
-/** Bucket sizes are estimated from the first 128 rows of each window, and given room for 1/8 more and two windows. */
+/** Bucket sizes are estimated from the first 128 rows of each window, and given room for 1/16 more and one window:
+ * six standard errors on shuffled rows, and the most that sorted ones can be off. */
 const SAMPLE = 128;
 const MIN_SAMPLED_ROWS = 2 ** 20;
 const MAX_SAMPLED_ROWS = 2 ** 27;
-const roomFor = (sampled: number): number => Math.ceil(sampled * (WINDOW / SAMPLE) * 1.125) + 2 * WINDOW;
+const roomFor = (sampled: number): number => Math.ceil(sampled * (WINDOW / SAMPLE) * 1.0625) + WINDOW;
 
 /** Balances two costs: a partition into more streams misses the cache, and so does sorting a larger bucket. */
 const bucketRows = (count: number): number => Math.max(BUCKET_ROWS, Math.ceil(10 * Math.sqrt(count)));

@@ -15,11 +15,9 @@ import {
   type Wanted,
 } from '../table.js';
 import { type Dialect, FirstLineUnclear, findDialect, type Hints, UNCLOSED_QUOTE } from './dialect.js';
-import { CR, fillWindow, LF } from './text.js';
+import { CR, fillWindow, LF, SCAN_WINDOW } from './text.js';
 import { type Target, WindowReader } from './window.js';
 
-/** With its list of cell ends, a window of this size stays in the second-level cache. */
-const WINDOW = 2 ** 18;
 /** How many lines are tried as the first row of a span. */
 const GUESSES = 40;
 
@@ -36,7 +34,7 @@ export interface CsvHints extends Hints {
 }
 
 export async function openCsv(source: Source, hints: CsvHints): Promise<Table> {
-  const scanner = new Scanner(hints.engine);
+  const scanner = Scanner.borrow(hints.engine);
   try {
     return new CsvTable(scanner, source, await findDialect(scanner, source, hints), hints);
   } catch (error) {
@@ -69,6 +67,10 @@ class CsvTable implements Table {
     return byteSpans(position, this.unclear ? 0 : (this.source.size ?? 0), line);
   }
 
+  close(): void {
+    this.scanner.release();
+  }
+
   async *read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered> {
     const { scanner, reader, source, dialect } = this;
     const { end = Infinity, firstLine } = span ?? { firstLine: dialect.line };
@@ -80,7 +82,7 @@ class CsvTable implements Table {
     let [position, line, rows, runs] = [start, firstLine ?? 1, 0, [] as LineRun[]];
 
     for (let isLast = false; !isLast && position < end; ) {
-      const window = await this.nextWindow(position, line, Math.min(WINDOW, end - position));
+      const window = await this.nextWindow(position, line, Math.min(SCAN_WINDOW, end - position));
       isLast = window.isLast;
       const known = scanner.textCount;
       let found = -1;

@@ -6,6 +6,17 @@ import type { Source } from '../source.js';
 const strict = new TextDecoder('utf-8', { fatal: true });
 const lenient = new TextDecoder();
 
+export const lenientText = (bytes: Uint8Array): string => lenient.decode(bytes);
+
+/** Undefined if the bytes are not UTF-8. */
+export function strictText(bytes: Uint8Array): string | undefined {
+  try {
+    return strict.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 export const NOT_UTF8 = 'is not UTF-8 text. Name the encoding with `encoding`, such as windows-1252.';
 
 /** Without the white space and quotes around it. Text after the closing quote leaves the quotes as they are. */
@@ -19,15 +30,12 @@ function unquoted(cell: string): string {
 
 /** For a cell whose value is used. Undefined if it is not UTF-8. */
 export function decodeCell(bytes: Uint8Array): string | undefined {
-  try {
-    return unquoted(strict.decode(bytes));
-  } catch {
-    return undefined;
-  }
+  const text = strictText(bytes);
+  return text && unquoted(text);
 }
 
 /** For a cell that is only looked at, and may be in any state. */
-export const glanceAt = (bytes: Uint8Array): string => unquoted(lenient.decode(bytes)).trim();
+export const glanceAt = (bytes: Uint8Array): string => unquoted(lenientText(bytes)).trim();
 
 /** A header's cell as a column's name. NumPy starts its header with `# `. */
 export const nameOf = (cell: string, column: number): string =>
@@ -35,6 +43,9 @@ export const nameOf = (cell: string, column: number): string =>
 
 export const LF = 10;
 export const CR = 13;
+
+/** With its list of cell ends, a window of this size stays in the second-level cache. */
+export const SCAN_WINDOW = 2 ** 18;
 
 /** Fills the window from a position, and gives the last line of the file a line break. */
 export async function fillWindow(

@@ -138,7 +138,7 @@ export class WindowReader {
     );
     const { scanner } = this;
     for (const row of wiped) {
-      for (let byte = scanner.startOf(row * this.width); byte < scanner.startOf((row + 1) * this.width) - 1; byte++) {
+      for (let byte = scanner.startAt(row, 0); byte < scanner.startAt(row + 1, 0) - 1; byte++) {
         if (scanner.text[byte] !== LF && scanner.text[byte] !== CR) scanner.text[byte] = 32;
       }
     }
@@ -200,7 +200,7 @@ export class WindowReader {
   }
 
   private hardNumber(index: number, row: number): number {
-    const text = glanceAt(this.scanner.bytesOf(row * this.width + index));
+    const text = glanceAt(this.scanner.bytesAt(row, index));
     const mark = this.markOf(index) ?? (text.includes(',') && !this.mayGroupThousands(text) ? ',' : '.');
     const value = parseNumber(text, mark);
     if (value !== undefined) return value;
@@ -216,7 +216,7 @@ export class WindowReader {
   private readIds(target: Target, at: number, rows: number): void {
     for (let row = 0; row < rows; row++) {
       if (Number.isSafeInteger(target.values[at + row])) continue;
-      const text = decodeCell(this.scanner.bytesOf(row * this.width + target.index));
+      const text = decodeCell(this.scanner.bytesAt(row, target.index));
       if (text === undefined)
         throw fileError(this.source, `column ${this.nameAt(target.index)} ${NOT_UTF8}`, this.lineOf(row));
       target.texts ??= new Map();
@@ -225,7 +225,7 @@ export class WindowReader {
   }
 
   private cellsOf(row: number): string[] {
-    return Array.from({ length: this.width }, (_, column) => glanceAt(this.scanner.bytesOf(row * this.width + column)));
+    return Array.from({ length: this.width }, (_, column) => glanceAt(this.scanner.bytesAt(row, column)));
   }
 
   private lineOf(row: number): number {

@@ -54,7 +54,7 @@ export async function openArrow(
     const located = wanted.map(({ column }) => locate(column, topLevel));
     const coders = wanted.map(({ column, use }) => {
       const isText = TEXT_TYPES.includes(fields[topLevel.indexOf(column)]?.type.typeId);
-      return isText && use === 'label' && engine !== 'js' ? new TextCoder(new Scanner(engine)) : undefined;
+      return isText && use === 'label' && engine !== 'js' ? new TextCoder(Scanner.borrow(engine)) : undefined;
     });
     let firstRow = 0;
     try {
@@ -70,6 +70,8 @@ export async function openArrow(
       }
     } catch (error) {
       refuse(error);
+    } finally {
+      for (const coder of coders) coder?.scanner.release();
     }
   }
   return { name: source.name, format: 'arrow', columns: pathsOf(fields), isNested: true, read };

@@ -14,10 +14,12 @@ import { parquetHeader, readPage } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { decompressPage } from 'hyparquet/src/datapage.js';
 import { isFlatColumn } from 'hyparquet/src/schema.js';
-import { readVarInt } from 'hyparquet/src/thrift.js';
-import { concatenate } from '../../columns/inputs.js';
+import { snappyUncompressor } from 'hysnappy';
 import { take } from '../../columns/take.js';
 import { isNumericArray } from '../../engine/arrays.js';
+import type { EngineChoice } from '../../engine/choice.js';
+import type { Engine } from '../../engine/engine.js';
+import { defaultEngine, selectEngine } from '../../engine/select.js';
 import { printable } from '../../errors.js';
 import { joinCells, locate } from '../cells.js';
 import { damaged, readBytes, type Source, seekable } from '../source.js';
@@ -28,10 +30,18 @@ type PageHeader = ReturnType<typeof parquetHeader>;
 
 /** A thread takes row groups until it has about this many rows. */
 const SPAN_ROWS = 2 ** 19;
-/** Up to this many restored bytes, hyparquet's own Snappy is done before the faster one has loaded. */
-const LITTLE_SNAPPY = 2 ** 22;
 
-export async function openParquet(given: Source): Promise<Table> {
+let snappy: Compressors | undefined;
+
+/** The bundle of every codec is slow to load, so Snappy comes alone. Without WebAssembly, hyparquet has its own. */
+async function compressorsFor(chunks: readonly ColumnMetaData[]): Promise<Compressors | undefined> {
+  if (chunks.some(({ codec }) => codec !== 'UNCOMPRESSED' && codec !== 'SNAPPY'))
+    return (await import('hyparquet-compressors')).compressors;
+  if (defaultEngine() === 'wasm') snappy ??= { SNAPPY: snappyUncompressor() };
+  return snappy;
+}
+
+export async function openParquet(given: Source, engine: EngineChoice | undefined): Promise<Table> {
   const source = await seekable(given);
   const file: AsyncBuffer = {
     byteLength: source.size,
@@ -39,7 +49,7 @@ export async function openParquet(given: Source): Promise<Table> {
   };
   try {
     const metadata = await parquetMetadataAsync(file);
-    return new ParquetTable(source, file, metadata);
+    return new ParquetTable(source, file, metadata, selectEngine(engine));
   } catch (error) {
     throw damaged(source, 'Parquet', error);
   }
@@ -62,12 +72,12 @@ class ParquetTable implements Table {
   private readonly schema: SchemaTree;
   /** The rows before each row group, and after the last. */
   private readonly firstRows = [0];
-  private shrunkBytes = 0;
 
   constructor(
     private readonly source: Source,
     private readonly file: AsyncBuffer,
     private readonly metadata: FileMetaData,
+    private readonly engine: Engine,
   ) {
     this.name = source.name;
     this.schema = parquetSchema(metadata);
@@ -110,15 +120,6 @@ class ParquetTable implements Table {
     return { start, end, lines: 0 };
   }
 
-  private async compressorsFor(chunks: readonly ColumnMetaData[]): Promise<Compressors | undefined> {
-    // Snappy leaves packed codes nearly as they are, and what it has not shrunk costs little to restore.
-    for (const chunk of chunks) this.shrunkBytes += Number(chunk.total_uncompressed_size - chunk.total_compressed_size);
-    const isBuiltIn = chunks.every(
-      ({ codec }) => codec === 'UNCOMPRESSED' || (codec === 'SNAPPY' && this.shrunkBytes < LITTLE_SNAPPY),
-    );
-    return isBuiltIn ? undefined : (await import('hyparquet-compressors')).compressors;
-  }
-
   private async readColumn(group: number, column: SchemaTree, asValues: boolean): Promise<Cells> {
     const { file, metadata, schema } = this;
     const { name } = column.element;
@@ -126,7 +127,7 @@ class ParquetTable implements Table {
       const chunks = metadata.row_groups[group].columns.flatMap(({ meta_data }) =>
         meta_data?.path_in_schema[0] === name ? [meta_data] : [],
       );
-      const compressors = await this.compressorsFor(chunks);
+      const compressors = await compressorsFor(chunks);
       if (!isFlatColumn([schema, column])) {
         const rows = await parquetReadObjects({
           file,
@@ -149,7 +150,7 @@ class ParquetTable implements Table {
         parsers: DEFAULT_PARSERS,
         compressors,
       };
-      return readPages(bytes, decoder, chunk, asValues);
+      return readPages(this.engine, bytes, decoder, chunk, asValues);
     } catch (error) {
       throw damaged(this.source, 'Parquet', error);
     }
@@ -157,7 +158,13 @@ class ParquetTable implements Table {
 }
 
 /** Walks a flat column's pages, so that dictionary codes can be kept as codes. */
-function readPages(bytes: Uint8Array, decoder: Decoder, chunk: ColumnMetaData, asValues: boolean): Cells {
+function readPages(
+  engine: Engine,
+  bytes: Uint8Array,
+  decoder: Decoder,
+  chunk: ColumnMetaData,
+  asValues: boolean,
+): Cells {
   const reader = { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 };
   const hasNoNulls = decoder.element.repetition_type === 'REQUIRED' || chunk.statistics?.null_count === 0n;
   const pages: Cells[] = [];
@@ -177,7 +184,7 @@ function readPages(bytes: Uint8Array, decoder: Decoder, chunk: ColumnMetaData, a
       hasNoNulls &&
       header.data_page_header?.encoding.endsWith('_DICTIONARY')
     ) {
-      const codes = readCodes(stored, header, decoder);
+      const codes = readCodes(engine, stored, header, decoder, !asValues);
       reader.offset += stored.length;
       if (asValues && isNumericArray(dictionary)) {
         pages.push({ data: take(dictionary, new Uint32Array(codes.buffer)) });
@@ -195,34 +202,19 @@ function readPages(bytes: Uint8Array, decoder: Decoder, chunk: ColumnMetaData, a
 
 /** With no nulls, a page's definition levels say nothing and are stepped over. */
 function readCodes(
+  engine: Engine,
   stored: Uint8Array,
   header: PageHeader,
   { codec, compressors, element }: Decoder,
-): Int32Array<ArrayBuffer> {
+  asBytes: boolean,
+): Uint8Array | Int32Array {
   const page = decompressPage(stored, header.uncompressed_page_size, codec, compressors);
-  // A copy with room to read a whole word at the last byte.
-  const view = new DataView(concatenate([page, new Uint8Array(4)]).buffer);
-  const offset = element.repetition_type === 'REQUIRED' ? 0 : 4 + view.getUint32(0, true);
-  const codes = new Int32Array(header.data_page_header?.num_values ?? 0);
-  const bits = page[offset];
-  // Runs of one code alternate with bit-packed runs. hyparquet's own loop for these was most of a file's time.
-  for (let row = 0, reader = { view, offset: offset + 1 }; bits > 0 && row < codes.length; ) {
-    const run = readVarInt(reader);
-    const [count, length] = run & 1 ? [8 * (run >>> 1), bits * (run >>> 1)] : [run >>> 1, (bits + 7) >> 3];
-    const end = Math.min(codes.length, row + count);
-    if (reader.offset + (run & 1 ? ((end - row) * bits) / 8 : length) > page.length)
-      throw new Error('a page ends early');
-    unpack(view, reader.offset, bits, codes, row, run & 1 ? end : row + 1);
-    if (!(run & 1)) codes.fill(codes[row], row, end);
-    reader.offset += length;
-    row = end;
-  }
-  return codes;
-}
-
-/** Codes are at most 24 bits wide, so each lies within one 32-bit read. */
-function unpack(view: DataView, from: number, bits: number, codes: Int32Array, start: number, end: number): void {
-  const mask = (1 << bits) - 1;
-  for (let row = start, bit = 0; row < end; row++, bit += bits)
-    codes[row] = (view.getInt32(from + (bit >>> 3), true) >>> (bit & 7)) & mask;
+  const levels =
+    element.repetition_type === 'REQUIRED'
+      ? 0
+      : 4 + new DataView(page.buffer, page.byteOffset, page.length).getUint32(0, true);
+  const bits = page[levels];
+  const codes = new (asBytes && bits <= 8 ? Uint8Array : Int32Array)(header.data_page_header?.num_values ?? 0);
+  if (bits === 0 || (bits <= 24 && engine.unpackCodes(page.subarray(levels + 1), bits, codes))) return codes;
+  throw new Error('a page ends early');
 }

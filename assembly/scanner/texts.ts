@@ -1,16 +1,22 @@
 // Numbering a column's distinct cells by their bytes, so that JavaScript decodes each one once.
 // `slots` is an open-addressing table of entry addresses. An entry is 32 bytes:
-//   [ first 16 bytes, zero-padded | length + 1 | address of all its bytes in the arena | code | unused ]   u32 each
+//   [ first 16 bytes, zero-padded | length + 1 | address of all its bytes in the arena | code | its slot ]   u32 each
 
 const SLOT_BITS = 21;
 
 /** Vector n has ones in its first n bytes. */
 const MASKS = memory.data(17 * 16, 16);
 
+/** The entries of cells of one byte. */
+const SINGLES = memory.data(256 * 4, 4);
+
 let slots: usize, entries: usize, arenaNext: usize, arenaEnd: usize, mostEntries: u32;
 export let textCount: u32;
 
+/** Names the room for the table, and forgets any earlier texts. */
 export function prepareTexts(slotsAt: usize, entriesAt: usize, most: u32, arena: usize, arenaSize: usize): void {
+  while (textCount) store<u32>(slots + (load<u32>(entries + (--textCount << 5), 28) << 2), 0);
+  memory.fill(SINGLES, 0, 256 * 4);
   slots = slotsAt;
   entries = entriesAt;
   mostEntries = most;
@@ -52,10 +58,22 @@ function find(start: usize, length: usize): usize {
   store<u32>(entry, length + 1, 16);
   store<u32>(entry, arenaNext, 20);
   store<u32>(entry, textCount++, 24);
+  store<u32>(entry, slot, 28);
+  if (length == 1) store<u32>(<usize>load<u8>(start) << 2, entry, SINGLES);
   memory.copy(arenaNext, start, length);
   arenaNext += length;
   store<u32>(slots + (slot << 2), entry);
   return entry;
+}
+
+/** Codes cells for as long as each is one byte that has been met, as 0 and 1 are. */
+export function codeSingles(ends: usize, stride: usize, gap: usize, codes: usize, stop: usize): usize {
+  for (; codes < stop; codes += 4, ends += stride) {
+    const start = load<usize>(ends) + gap, entry = load<usize>(<usize>load<u8>(start) << 2, SINGLES);
+    if (load<usize>(ends, 4) != start + 1 || !entry) break;
+    store<u32>(codes, load<u32>(entry, 24));
+  }
+  return codes;
 }
 
 /** Codes cells for as long as each is short and in its first slot. */
@@ -91,7 +109,8 @@ export function codeTexts(ends: usize, stride: usize, gap: usize, rows: usize, c
     const entry = find(start, length);
     if (!entry) return false;
     store<u32>(codes, load<u32>(entry, 24));
-    const next = length > 16 ? codes + 4 : codeKnown(ends + stride, stride, gap, codes + 4, stop);
+    let next = length == 1 ? codeSingles(ends + stride, stride, gap, codes + 4, stop) : codes + 4;
+    if (length <= 16) next = codeKnown(ends + ((next - codes) >> 2) * stride, stride, gap, next, stop);
     ends += ((next - codes) >> 2) * stride;
     codes = next;
   }

@@ -1,0 +1,20 @@
+import { U8 } from '../arrays.js';
+import { Layout } from './heap.js';
+import type { Workspace } from './workspace.js';
+
+export function unpackCodes(
+  workspace: Workspace,
+  runs: Uint8Array,
+  bits: number,
+  codes: Uint8Array | Int32Array,
+): boolean {
+  const layout = new Layout(0);
+  const [given, found] = [layout.take(runs.length), layout.take(codes.byteLength)];
+  return workspace.withScratch(layout.end, ({ heap, start }) => {
+    const size = codes.BYTES_PER_ELEMENT;
+    heap.write(runs, start + given, U8);
+    if (!heap.kernels.unpackCodes(start + given, runs.length, bits, size, start + found, codes.length)) return false;
+    codes.set(new (size === 1 ? Uint8Array : Int32Array)(heap.buffer, start + found, codes.length));
+    return true;
+  });
+}

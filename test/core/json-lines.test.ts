@@ -1,0 +1,88 @@
+// Lines that fit a template never meet JSON.parse, so the JS engine, which parses every line, is the reference.
+
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { evaluateFile, loadFile } from '../../src/files/index.js';
+import { evaluate } from '../../src/index.js';
+import { expectClose, FUZZ_TIMEOUT, fuzzRuns, random } from './helpers.js';
+
+const outcome = (bytes, options) =>
+  evaluateFile(new File([bytes], 'run.jsonl'), options).then(
+    (report) => ({ ...report, curves: undefined }),
+    ({ code, message }) => ({ code, message }),
+  );
+
+async function expectAlike(bytes, options = {}) {
+  const [scanned, parsed] = [await outcome(bytes, options), await outcome(bytes, { ...options, engine: 'js' })];
+  expectClose(scanned, parsed);
+  return scanned;
+}
+
+const VALID = ['0', '-0', '12', '1.5', '-1.5e-3', '1E+2', '1e2', 'true', 'false', 'null', '""', '"é"', '"a\\"b\\\\"'];
+const LONG = ['"\\u00e9\\n\\/"', `"${'long text '.repeat(9)}"`, '1'.repeat(40), `0.${'3'.repeat(40)}`, '[1]', '{}'];
+const INVALID = ['01', '1.', '.5', '-', '+1', '1e', '1e+', 'tru', 'falsy', '"\\x"', '"\\u12g4"', '"a\tb"', '"a', ''];
+
+test.each([...VALID, ...LONG])('the value %s is passed over', async (value) => {
+  const report = await expectAlike(['1', value, '1'].map((x) => `{"x":${x},"truth":1,"predicted":0}\n`).join(''));
+  expect(report.samples).toBe(3);
+});
+
+test.each(INVALID)('the value %j is refused by its line, though it is not used', async (value) => {
+  const { message } = await expectAlike(['1', value, '1'].map((x) => `{"x":${x},"truth":1,"predicted":0}\n`).join(''));
+  expect(message).toMatch(/line 2: this is not valid JSON/);
+});
+
+test('any values, shapes and damage give what parsing every line does', { timeout: FUZZ_TIMEOUT }, async () => {
+  const line = fc
+    .tuple(
+      fc.constantFrom(...VALID, ...LONG),
+      fc.constantFrom('0', '1', '1.0', '"1"', 'true', 'null'),
+      fc.constantFrom('0.25', '1', '1e-7', '0.1234567890123456789012', '"0.5"', 'null', '"NA"'),
+      fc.constantFrom('\n', '\n', '\n', '\n', '\r\n', '\n\n'),
+    )
+    .map(([x, truth, score, end]) => `{"x": ${x}, "truth": ${truth}, "out": {"p": ${score}}}${end}`);
+  const damage = fc.option(fc.tuple(fc.nat(), fc.constantFrom(0, 10, 13, 34, 44, 48, 92, 125, 255)), { freq: 2 });
+  await fc.assert(
+    fc.asyncProperty(fc.array(line, { minLength: 1, maxLength: 12 }), damage, async (lines, spoilt) => {
+      const bytes = new TextEncoder().encode(lines.join(''));
+      if (spoilt) bytes[spoilt[0] % bytes.length] = spoilt[1];
+      await expectAlike(bytes, { scores: 'out.p', missing: 'skip' });
+    }),
+    fuzzRuns(1500),
+  );
+});
+
+test('long files keep their rows and line numbers across windows and changes of shape', async () => {
+  const next = random(3);
+  const records = Array.from({ length: 30_000 }, (_, row) => ({
+    ...(row % 9000 === 8999 && { note: ['odd'] }),
+    truth: row % 3,
+    logits: [next(), -next(), 1e-8 * next()],
+  }));
+  const text = records.map((record) => JSON.stringify(record)).join('\n');
+  const options = { scores: 'logits', logits: true };
+  const columns = { truth: records.map(({ truth }) => truth), scores: records.map(({ logits }) => logits) };
+  const { metrics } = evaluate(columns, { logits: true });
+  expectClose((await expectAlike(text, options)).metrics, metrics);
+  const loaded = await loadFile(new Blob([text]), options);
+  expectClose(evaluate(loaded.columns, { logits: true }).metrics, metrics);
+
+  const { message } = await outcome(`${text}\n{"truth":1,"logits":[0,null,0]}`, options);
+  expect(message).toMatch(/line 30001: column "logits"\[1\] is missing/);
+});
+
+test('an id in quotes stays text, even if it spells a number', async () => {
+  const [truth, predicted] = [
+    new Blob(['{"id":"1e3","truth":1}\n{"id":"1000","truth":0}\n']),
+    new Blob(['{"id":"1000","predicted":0}\n{"id":"1e3","predicted":1}\n']),
+  ];
+  expect((await evaluateFile({ truth, predicted }, { id: 'id' })).metrics.accuracy).toBe(1);
+});
+
+test('files read at once or in turn share no labels', async () => {
+  const files = ['ab', 'ba', 'cd'].map(([x, y]) => new Blob([`truth,predicted\n${x},${x}\n${y},${x}\n`]));
+  const confusions = async (file) => (await evaluateFile(file)).confusions.map((c) => c.truth + c.predicted);
+  expect(await Promise.all(files.map(confusions))).toEqual([['ba'], ['ab'], ['dc']]);
+  for (const [index, expected] of ['ba', 'ab', 'dc'].entries())
+    expect(await confusions(files[index])).toEqual([expected]);
+});
