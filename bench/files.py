@@ -15,6 +15,7 @@ import sklearn.metrics as sk
 from peers import median_ms, native_auc
 
 NAMES = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
+SCANS = {".csv": pl.scan_csv, ".jsonl": pl.scan_ndjson, ".parquet": pl.scan_parquet, ".arrow": pl.scan_ipc}
 
 
 def write(folder, rows):
@@ -29,6 +30,7 @@ def write(folder, rows):
     frame.head(rows // 10).with_columns(text=text).write_csv(folder / "free-text.csv")
     frame.write_ndjson(folder / "labels.jsonl")
     frame.write_parquet(folder / "labels.parquet", compression="snappy")
+    frame.write_parquet(folder / "zstd.parquet")
     pl.concat([frame.drop("id")] * 20).write_parquet(folder / "large.parquet", compression="snappy")
     frame.with_columns(pl.col("truth", "predicted").cast(pl.Enum(NAMES))).write_ipc(folder / "labels.arrow")
     np.save(folder / "truth.npy", truth)
@@ -37,23 +39,26 @@ def write(folder, rows):
     positive = random.random(rows) < 0.3
     scores = 1 / (1 + np.exp(-(random.normal(size=rows) * 1.5 + positive * 2.5 - 1.8)))
     columns = {"id": np.arange(rows), "truth": positive.astype(np.uint8), "score": scores.astype(np.float32)}
-    pl.DataFrame(columns).write_csv(folder / "scores.csv")
+    scored = pl.DataFrame(columns)
+    scored.write_csv(folder / "scores.csv")
+    scored.write_ndjson(folder / "scores.jsonl")
+    scored.write_parquet(folder / "scores.parquet")
 
 
 def peers(path):
-    if path.name == "scores.csv":
+    if path.stem == "scores":
 
         def auc():
-            frame = pl.read_csv(path, columns=["truth", "score"], schema_overrides={"truth": pl.UInt8})
+            frame = SCANS[path.suffix](path).select(pl.col("truth").cast(pl.UInt8), "score").collect()
             return native_auc(frame["truth"].to_numpy(), frame["score"].to_numpy())
 
-        return auc(), {"Polars + Numba, AUC alone": auc}
+        return auc(), {"Polars and Numba": auc}
     if path.suffix == ".npy":
         load = lambda name: np.load(path.with_name(name), mmap_mode="r")
         count = lambda: np.bincount(load("truth.npy") * 10 + load("predicted.npy"))
         return sk.f1_score(load("truth.npy"), load("predicted.npy"), average="macro"), {"NumPy": count}
 
-    scan = {".csv": pl.scan_csv, ".jsonl": pl.scan_ndjson, ".parquet": pl.scan_parquet, ".arrow": pl.scan_ipc}[path.suffix]
+    scan = SCANS[path.suffix]
     runs = {"Polars": lambda: scan(path).group_by("truth", "predicted").len().collect(engine="streaming")}
     if path.suffix != ".arrow":
         runs["DuckDB"] = lambda: duckdb.sql(f"select truth, predicted, count(*) from '{path}' group by all").fetchall()

@@ -41,6 +41,8 @@ const BUNDLING = {
   target: 'es2022',
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
+  // Nothing here uses the network. Without `fetch`, zstddec decodes its embedded module directly.
+  define: { fetch: 'undefined' },
 } as const;
 
 /** Words for the command. Standard input holds JSON Lines. */
@@ -85,7 +87,7 @@ async function bundlePrograms(): Promise<Metafile> {
     platform: 'node',
     conditions: ['browser'],
     outExtension: { '.js': '.cjs' },
-    define: { VERSION: JSON.stringify(version) },
+    define: { ...BUNDLING.define, VERSION: JSON.stringify(version) },
   });
   for (const { path, text } of outputFiles) {
     const distUrl = `require("node:url").pathToFileURL(__dirname + "/${relative(dirname(path), 'dist')}/")`;

@@ -31,7 +31,8 @@ const FEW_FILES = 8;
 /** Roughly what one thread reads in the time that a worker takes to start twice over. */
 const WORTH_A_WORKER: Partial<Record<Format, number>> = { csv: LARGE_FILE, npy: 2 ** 28, arrow: 2 ** 27 };
 const SLOW_FORMAT = 2 ** 23;
-const PARQUET_JOBS = 32;
+/** Numbers take longer to decode than labels do. */
+const PARQUET_JOBS = { labels: 64, numbers: 8 };
 
 /** Spans of text are in bytes, and those of Parquet in row groups. */
 function share({ start, end }: Span, spans: readonly Span[], size: number): number {
@@ -39,7 +40,7 @@ function share({ start, end }: Span, spans: readonly Span[], size: number): numb
   return (size * (Math.min(end, last) - start)) / (last - spans[0].start);
 }
 
-export async function listJobs({ files, sizes }: DataSet): Promise<{ jobs: Job[]; isWorthThreads: boolean }> {
+export async function listJobs({ files, sizes, plan }: DataSet): Promise<{ jobs: Job[]; isWorthThreads: boolean }> {
   const { table: first, sources } = await files.open(0);
   // Standard input and pipes cannot be opened again, here or in a worker.
   if (sizes.includes(undefined))
@@ -57,10 +58,11 @@ export async function listJobs({ files, sizes }: DataSet): Promise<{ jobs: Job[]
     );
   }
   const bytes = jobs.reduce((total, job) => total + job.bytes, 0);
+  const hasNumbers = plan.fields.some(({ role }) => role === 'scores' || role === 'confidence' || role === 'weights');
   // Only the wanted columns of Parquet are read, so its rows say more than its size.
   const isLarge =
     first.format === 'parquet'
-      ? jobs.length >= PARQUET_JOBS
+      ? jobs.length >= PARQUET_JOBS[hasNumbers ? 'numbers' : 'labels']
       : bytes >= (/\.gz$/i.test(sources[0].name) ? SLOW_FORMAT : (WORTH_A_WORKER[first.format] ?? SLOW_FORMAT));
   return { jobs, isWorthThreads: jobs.length > 1 && isLarge };
 }

@@ -1,7 +1,6 @@
 // Arrow and Feather, files and streams.
 
 import { type Column, CompressionType, type Field, setCompressionCodec, Type, tableFromIPC } from '@uwdata/flechette';
-import { decompress as decompressZstd } from 'fzstd';
 import lz4 from 'lz4js';
 import { readValues } from '../../columns/inputs.js';
 import type { EngineChoice } from '../../engine/choice.js';
@@ -13,6 +12,7 @@ import { damaged, type Source } from '../source.js';
 import { type Cells, type Chunk, rowPlace, type Table, type Wanted } from '../table.js';
 import { cutFile, cutStream } from './arrow-batches.js';
 import { TextCoder } from './arrow-text.js';
+import { plainZstd } from './zstd.js';
 
 const OPTIONS = { useBigInt: true, useDate: true };
 
@@ -26,8 +26,7 @@ function registerCodecs(): void {
     encode,
     decode: (bytes: Uint8Array, length?: number) => lz4.decompress(bytes, length),
   });
-  // Zstandard may return a view of its input, where typed arrays would be out of line.
-  setCompressionCodec(CompressionType.ZSTD, { encode, decode: (bytes: Uint8Array) => decompressZstd(bytes).slice() });
+  setCompressionCodec(CompressionType.ZSTD, { encode, decode: plainZstd });
 }
 
 /** A struct stands for its fields. */

@@ -33,10 +33,11 @@ const SPAN_ROWS = 2 ** 19;
 
 let snappy: Compressors | undefined;
 
-/** The bundle of every codec is slow to load, so Snappy comes alone. Without WebAssembly, hyparquet has its own. */
+/** The bundle of every codec is slow to load, so the two usual ones come alone. Without WebAssembly, hyparquet has Snappy. */
 async function compressorsFor(chunks: readonly ColumnMetaData[]): Promise<Compressors | undefined> {
-  if (chunks.some(({ codec }) => codec !== 'UNCOMPRESSED' && codec !== 'SNAPPY'))
-    return (await import('hyparquet-compressors')).compressors;
+  const areAll = (...codecs: string[]): boolean => chunks.every(({ codec }) => codecs.includes(codec));
+  if (areAll('ZSTD')) return { ZSTD: await (await import('./zstd.js')).loadZstd() };
+  if (!areAll('UNCOMPRESSED', 'SNAPPY')) return (await import('hyparquet-compressors')).compressors;
   if (defaultEngine() === 'wasm') snappy ??= { SNAPPY: snappyUncompressor() };
   return snappy;
 }
