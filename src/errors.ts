@@ -46,22 +46,22 @@ export class AciertoError extends Error {
 /** By name, because a host may have no `WebAssembly`. */
 export const isTrap = (error: unknown): boolean => (error as Error | undefined)?.name === 'RuntimeError';
 
-/** Runs a job, and turns a failed allocation or a WebAssembly trap into an `AciertoError` with that `cause`. */
+/** A failed allocation or a WebAssembly trap as an `AciertoError` with that `cause`. Any other error stays as it is. */
+export function explained(cause: unknown): unknown {
+  const failure = (code: ErrorCode, what: string, advice: string): AciertoError =>
+    Object.assign(new AciertoError(code, `${what} (${(cause as Error).message}). ${advice}`), { cause });
+  if (isTrap(cause))
+    return failure('engine-failed', 'The engine stopped', "Please report this bug, and set `engine` to 'js' meanwhile.");
+  return cause instanceof RangeError && /allocat|memory|invalid .*length/i.test(cause.message)
+    ? failure('out-of-memory', 'Memory ran out', 'Use smaller batches, and evaluate scores with `binned`.')
+    : cause;
+}
+
 export function guarded<T>(job: () => T): T {
   try {
     return job();
-  } catch (cause) {
-    const failure = (code: ErrorCode, what: string, advice: string): AciertoError =>
-      Object.assign(new AciertoError(code, `${what} (${(cause as Error).message}). ${advice}`), { cause });
-    if (isTrap(cause))
-      throw failure(
-        'engine-failed',
-        'The engine stopped',
-        "Please report this bug, and set `engine` to 'js' meanwhile.",
-      );
-    if (cause instanceof RangeError && /allocat|memory|invalid .*length/i.test(cause.message))
-      throw failure('out-of-memory', 'Memory ran out', 'Use smaller batches, and evaluate scores with `binned`.');
-    throw cause;
+  } catch (error) {
+    throw explained(error);
   }
 }
 

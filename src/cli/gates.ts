@@ -56,8 +56,9 @@ export function failedGates(gates: readonly Gate[], report: Report): string[] {
     }
     const value = definedValue(report, name);
     const order = Math.abs(value - bound) <= SLACK * Math.abs(bound) ? 0 : value - bound;
-    return HOLDS[operator](order)
-      ? []
-      : [`${name}${operator}${bound} fails: ${name} is ${Number.isNaN(value) ? 'undefined (0/0)' : value}.`];
+    if (HOLDS[operator](order)) return [];
+    const [, most] = findMetric(name).range;
+    const hint = bound > most ? ` It is at most ${most}: write a share as 0.9, not as 90.` : '';
+    return [`${name}${operator}${bound} fails: ${name} is ${Number.isNaN(value) ? 'undefined (0/0)' : value}.${hint}`];
   });
 }

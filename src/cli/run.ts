@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { AciertoError, printable } from '../errors.js';
+import { AciertoError, explained, printable } from '../errors.js';
 import type { Model } from '../files/models.js';
 import { compareCommand, evaluateCommand, mergeCommand } from './commands.js';
 import { addReadingFlags, addReportingFlags, type Flags } from './flags.js';
@@ -66,8 +66,8 @@ async function run(words: string[]): Promise<number> {
 function statusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   // Status 1 is kept for gates, so that CI never reads a crash as a verdict on the model.
-  if (error instanceof AciertoError) complain(error.message);
-  else complain(`unexpected failure: ${printable(String(error))}`);
+  const failure = explained(error);
+  complain(failure instanceof AciertoError ? failure.message : `unexpected failure: ${printable(String(error))}`);
   return BAD_INPUT;
 }
 

@@ -3,7 +3,7 @@
 import type { Columns } from '../columns/batch.js';
 import type { Label } from '../columns/label.js';
 import { anything, checkOptions, isRecord } from '../columns/options.js';
-import { AciertoError, show } from '../errors.js';
+import { AciertoError, explained, show } from '../errors.js';
 import type { Report } from '../report/types.js';
 import { BatchReader, toColumns } from './batches.js';
 import { listOf, usualColumns } from './names.js';
@@ -70,7 +70,7 @@ async function reading<T>(
     return await use(table, () => plan ?? makePlan(table, request), onRows).finally(() => table.close?.());
   } catch (error) {
     signal?.throwIfAborted();
-    throw error;
+    throw explained(error);
   } finally {
     await closeAll(sources);
   }

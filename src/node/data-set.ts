@@ -1,6 +1,6 @@
 // The files of one evaluation: several alike, or one for each role.
 
-import { AciertoError } from '../errors.js';
+import { AciertoError, explained } from '../errors.js';
 import { checkModels, type Model, modelArgument } from '../files/models.js';
 import { findColumns, listOf } from '../files/names.js';
 import { type OpenHints, openTable } from '../files/open.js';
@@ -71,13 +71,16 @@ export async function withDataSet<T>(
   use: (dataSet: DataSet) => Promise<T>,
 ): Promise<T> {
   if (models) checkModels(models);
-  const dataSet = await (paths.length > 0
-    ? openAlike(expandFolders(paths), request, models ?? [])
-    : openByRole(request, models ?? []));
+  let dataSet: DataSet | undefined;
   try {
+    dataSet = await (paths.length > 0
+      ? openAlike(expandFolders(paths), request, models ?? [])
+      : openByRole(request, models ?? []));
     return await use(dataSet);
+  } catch (error) {
+    throw explained(error);
   } finally {
-    await dataSet.files.close();
+    await dataSet?.files.close();
   }
 }
 
