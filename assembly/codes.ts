@@ -3,13 +3,7 @@
 // Row counts are multiples of 16; see `pad`.
 
 import { constant, ROUNDER } from './constants';
-
-// @ts-ignore: decorator
-@inline
-export function orLanes(lanes: v128): u32 {
-  const halves = <u64>i64x2.extract_lane(lanes, 0) | <u64>i64x2.extract_lane(lanes, 1);
-  return <u32>halves | <u32>(halves >> 32);
-}
+import { orLanes } from './vectors';
 
 /** Repeats the last value up to a multiple of 64 rows, so that kernels need no scalar tail. */
 export function pad(values: usize, rows: usize, size: usize): void {

@@ -1,6 +1,6 @@
 // Multilabel rows of 0/1 bytes. Both kernels read up to 15 bytes past the last row, and use none of them.
 
-import { orLanes } from './codes';
+import { orLanes } from './vectors';
 
 // @ts-ignore: decorator
 @inline

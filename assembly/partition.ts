@@ -4,9 +4,9 @@
 // No bucket spans the keys' top bit, so a stored key drops that bit and carries the row's truth in its place:
 //   [ key without its top bit | truth ]
 // `K` is u32 for float32 scores and u64 for float64.
-// A load may move with each key: its weight, or its row number. `Load` is u32 or u64, and u8 where there is none.
+// A payload may move with each key: its weight, or its row number. `Payload` is u32 or u64, and u8 where there is none.
 
-/** The type of the scores, and the bytes in a load. */
+/** The type of the scores, and the bytes in a payload. */
 export const enum Carrying { F32, F32_4, F32_8, F64, F64_4, F64_8 }
 
 // @ts-ignore: decorator
@@ -112,15 +112,15 @@ export function claim(counter: usize): u32 {
 
 // @ts-ignore: decorator
 @inline
-export function put<K, Load>(keys: usize, loads: usize, place: u32, key: K, carried: Load): void {
+export function put<K, Payload>(keys: usize, payloads: usize, place: u32, key: K, carried: Payload): void {
   store<K>(keys + place * sizeof<K>(), key);
-  if (sizeof<Load>() > 1) store<Load>(loads + place * sizeof<Load>(), carried);
+  if (sizeof<Payload>() > 1) store<Payload>(payloads + place * sizeof<Payload>(), carried);
 }
 
 // @ts-ignore: decorator
 @inline
-export function loadAt<Load>(loads: usize, place: u32): Load {
-  return sizeof<Load>() > 1 ? load<Load>(loads + place * sizeof<Load>()) : <Load>0;
+export function payloadAt<Payload>(payloads: usize, place: u32): Payload {
+  return sizeof<Payload>() > 1 ? load<Payload>(payloads + place * sizeof<Payload>()) : <Payload>0;
 }
 
 // @ts-ignore: decorator
@@ -154,13 +154,13 @@ function fillPlacesOf<T>(values: usize, places: usize, count: usize, target: usi
   for (; places < end; places += 4, values += sizeof<T>()) store<T>(target + load<u32>(places) * sizeof<T>(), load<T>(values));
 }
 
-/** Moves a window of keys, or of loads, to the places claimed for them. */
+/** Moves a window of keys, or of payloads, to the places claimed for them. */
 export function fillPlaces(size: i32, values: usize, places: usize, count: usize, target: usize): void {
   if (size == 4) fillPlacesOf<u32>(values, places, count, target);
   else fillPlacesOf<u64>(values, places, count, target);
 }
 
-/** Writes consecutive row numbers, to be carried as loads. */
+/** Writes consecutive row numbers, to be carried as payloads. */
 export function numberRows(first: u32, count: usize, numbers: usize): void {
   const end = numbers + count * 4, four = i32x4.splat(4);
   let next = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));

@@ -1,16 +1,16 @@
 // The second half of exact ranking: radix passes over one bucket of the keys that partition.ts describes.
 
-import { bitsIn, Carrying, claim, flip, highestKey, loadAt, lowestKey, put } from './partition';
+import { bitsIn, Carrying, claim, flip, highestKey, payloadAt, lowestKey, put } from './partition';
 
-function insertionSort<K, Load>(keys: usize, loads: usize, count: u32): void {
+function insertionSort<K, Payload>(keys: usize, payloads: usize, count: u32): void {
   for (let next: u32 = 1; next < count; next++) {
     const key = load<K>(keys + next * sizeof<K>());
-    const carried = loadAt<Load>(loads, next);
+    const carried = payloadAt<Payload>(payloads, next);
     let to = next;
     for (; to > 0 && load<K>(keys + (to - 1) * sizeof<K>()) > key; to--) {
-      put<K, Load>(keys, loads, to, load<K>(keys + (to - 1) * sizeof<K>()), loadAt<Load>(loads, to - 1));
+      put<K, Payload>(keys, payloads, to, load<K>(keys + (to - 1) * sizeof<K>()), payloadAt<Payload>(payloads, to - 1));
     }
-    put<K, Load>(keys, loads, to, key, carried);
+    put<K, Payload>(keys, payloads, to, key, carried);
   }
 }
 
@@ -33,22 +33,22 @@ function counterOf<K>(key: K, least: K, shift: K, mask: usize, counters: usize):
 }
 
 /** One radix pass. Four places are claimed before any is written, so that their lookups overlap. */
-function scatter<K, Load>(keys: usize, loads: usize, count: u32, least: K, shift: K, mask: usize, counters: usize, toKeys: usize, toLoads: usize): void {
+function scatter<K, Payload>(keys: usize, payloads: usize, count: u32, least: K, shift: K, mask: usize, counters: usize, toKeys: usize, toPayloads: usize): void {
   const end = keys + count * sizeof<K>();
   do {
     const a = claim(counterOf<K>(load<K>(keys), least, shift, mask, counters));
     const b = claim(counterOf<K>(load<K>(keys, sizeof<K>()), least, shift, mask, counters));
     const c = claim(counterOf<K>(load<K>(keys, 2 * sizeof<K>()), least, shift, mask, counters));
     const d = claim(counterOf<K>(load<K>(keys, 3 * sizeof<K>()), least, shift, mask, counters));
-    put<K, Load>(toKeys, toLoads, a, load<K>(keys), loadAt<Load>(loads, 0));
-    put<K, Load>(toKeys, toLoads, b, load<K>(keys, sizeof<K>()), loadAt<Load>(loads, 1));
-    put<K, Load>(toKeys, toLoads, c, load<K>(keys, 2 * sizeof<K>()), loadAt<Load>(loads, 2));
-    put<K, Load>(toKeys, toLoads, d, load<K>(keys, 3 * sizeof<K>()), loadAt<Load>(loads, 3));
-    loads += 4 * sizeof<Load>();
+    put<K, Payload>(toKeys, toPayloads, a, load<K>(keys), payloadAt<Payload>(payloads, 0));
+    put<K, Payload>(toKeys, toPayloads, b, load<K>(keys, sizeof<K>()), payloadAt<Payload>(payloads, 1));
+    put<K, Payload>(toKeys, toPayloads, c, load<K>(keys, 2 * sizeof<K>()), payloadAt<Payload>(payloads, 2));
+    put<K, Payload>(toKeys, toPayloads, d, load<K>(keys, 3 * sizeof<K>()), payloadAt<Payload>(payloads, 3));
+    payloads += 4 * sizeof<Payload>();
   } while ((keys += 4 * sizeof<K>()) + 4 * sizeof<K>() <= end);
-  for (; keys < end; keys += sizeof<K>(), loads += sizeof<Load>()) {
+  for (; keys < end; keys += sizeof<K>(), payloads += sizeof<Payload>()) {
     const key = load<K>(keys);
-    put<K, Load>(toKeys, toLoads, claim(counterOf<K>(key, least, shift, mask, counters)), key, loadAt<Load>(loads, 0));
+    put<K, Payload>(toKeys, toPayloads, claim(counterOf<K>(key, least, shift, mask, counters)), key, payloadAt<Payload>(payloads, 0));
   }
 }
 
@@ -56,7 +56,7 @@ const MAX_DIGIT_BITS = 10;
 const SHORT_RUN: u32 = 24;
 
 // Room for the bucket in progress, and 8 KiB of counters.
-let spareKeys: usize, spareLoads: usize, counters: usize;
+let spareKeys: usize, sparePayloads: usize, counters: usize;
 
 function countDigits<K>(keys: usize, count: u32, least: K, lowShift: K, highShift: K, mask: usize, table: usize): void {
   memory.fill(table, 0, (mask + 1) * 8);
@@ -74,13 +74,13 @@ function countDigits<K>(keys: usize, count: u32, least: K, lowShift: K, highShif
  * Sorts keys that lie between `least` and `greatest` into `keys`, from the same place or a later one. Two radix passes
  * order the top bits in which they can differ, and the few runs that still agree on those are sorted in turn.
  */
-function radixSort<K, Load>(fromKeys: usize, fromLoads: usize, count: u32, least: K, greatest: K, keys: usize, loads: usize): void {
+function radixSort<K, Payload>(fromKeys: usize, fromPayloads: usize, count: u32, least: K, greatest: K, keys: usize, payloads: usize): void {
   least &= ~<K>1;
   const varying = bitsIn<K>() - <i32>clz<K>((greatest - least) >> 1);
   if (varying == 0 || count <= SHORT_RUN) {
     memory.copy(keys, fromKeys, count * sizeof<K>());
-    if (sizeof<Load>() > 1) memory.copy(loads, fromLoads, count * sizeof<Load>());
-    if (varying) insertionSort<K, Load>(keys, loads, count);
+    if (sizeof<Payload>() > 1) memory.copy(payloads, fromPayloads, count * sizeof<Payload>());
+    if (varying) insertionSort<K, Payload>(keys, payloads, count);
     return;
   }
   // Seven bits more than the count has leave about one key in a hundred sharing its top bits.
@@ -89,13 +89,13 @@ function radixSort<K, Load>(fromKeys: usize, fromLoads: usize, count: u32, least
   const highShift = lowShift + <K>digitBits;
   const mask = (<usize>1 << digitBits) - 1;
   countDigits<K>(fromKeys, count, least, lowShift, highShift, mask, counters);
-  scatter<K, Load>(fromKeys, fromLoads, count, least, lowShift, mask, counters, spareKeys, spareLoads);
-  scatter<K, Load>(spareKeys, spareLoads, count, least, highShift, mask, counters + 4, keys, loads);
-  if (lowShift > 1) sortRuns<K, Load>(keys, loads, count, least, lowShift);
+  scatter<K, Payload>(fromKeys, fromPayloads, count, least, lowShift, mask, counters, spareKeys, sparePayloads);
+  scatter<K, Payload>(spareKeys, sparePayloads, count, least, highShift, mask, counters + 4, keys, payloads);
+  if (lowShift > 1) sortRuns<K, Payload>(keys, payloads, count, least, lowShift);
 }
 
 /** Sorts each run of keys that agree above `shift` and are out of order. */
-function sortRuns<K, Load>(keys: usize, loads: usize, count: u32, base: K, shift: K): void {
+function sortRuns<K, Payload>(keys: usize, payloads: usize, count: u32, base: K, shift: K): void {
   const end = keys + count * sizeof<K>();
   for (let at = keys + sizeof<K>(); at < end; at += sizeof<K>()) {
     const key = load<K>(at);
@@ -105,9 +105,9 @@ function sortRuns<K, Load>(keys: usize, loads: usize, count: u32, base: K, shift
     while (first > keys && (load<K>(first - sizeof<K>()) - base) >> shift == top) first -= sizeof<K>();
     while (at + sizeof<K>() < end && (load<K>(at + sizeof<K>()) - base) >> shift == top) at += sizeof<K>();
     const length = <u32>((at - first) / sizeof<K>()) + 1;
-    const firstLoad = loads + ((first - keys) / sizeof<K>()) * sizeof<Load>();
+    const firstPayload = payloads + ((first - keys) / sizeof<K>()) * sizeof<Payload>();
     if (length <= SHORT_RUN) {
-      insertionSort<K, Load>(first, firstLoad, length);
+      insertionSort<K, Payload>(first, firstPayload, length);
       continue;
     }
     let least = key, greatest = key;
@@ -115,7 +115,7 @@ function sortRuns<K, Load>(keys: usize, loads: usize, count: u32, base: K, shift
       least = min(least, load<K>(other));
       greatest = max(greatest, load<K>(other));
     }
-    radixSort<K, Load>(first, firstLoad, length, least, greatest, first, firstLoad);
+    radixSort<K, Payload>(first, firstPayload, length, least, greatest, first, firstPayload);
   }
 }
 
@@ -153,17 +153,17 @@ function finish<K>(keys: usize, count: usize, sign: K, marks: usize): void {
   v128.store(end, neighbours);
 }
 
-function sortBucketOf<K, Load>(keys: usize, loads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
+function sortBucketOf<K, Payload>(keys: usize, payloads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
   const least = <K>lowestKey(firstBin), greatest = <K>highestKey(lastBin);
   const sorted = keys + to * sizeof<K>();
-  radixSort<K, Load>(keys + from * sizeof<K>(), loads + from * sizeof<Load>(), count, least << 1, greatest << 1, sorted, loads + to * sizeof<Load>());
+  radixSort<K, Payload>(keys + from * sizeof<K>(), payloads + from * sizeof<Payload>(), count, least << 1, greatest << 1, sorted, payloads + to * sizeof<Payload>());
   finish<K>(sorted, count, least & (<K>1 << <K>(bitsIn<K>() - 1)), marks + to);
 }
 
 /** Names the room that `sortBucket` works in. */
-export function prepareSort(keys: usize, loads: usize, table: usize): void {
+export function prepareSort(keys: usize, payloads: usize, table: usize): void {
   spareKeys = keys;
-  spareLoads = loads;
+  sparePayloads = payloads;
   counters = table;
 }
 
@@ -171,13 +171,13 @@ export function prepareSort(keys: usize, loads: usize, table: usize): void {
  * Sorts the `count` keys at place `from` into place `to`, as scores. A row's mark has its truth in bit 0,
  * and bit 1 set if the next score differs.
  */
-export function sortBucket(carrying: Carrying, keys: usize, loads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
+export function sortBucket(carrying: Carrying, keys: usize, payloads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
   switch (carrying) {
-    case Carrying.F32: return sortBucketOf<u32, u8>(keys, loads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F32_4: return sortBucketOf<u32, u32>(keys, loads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F32_8: return sortBucketOf<u32, u64>(keys, loads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F64: return sortBucketOf<u64, u8>(keys, loads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F64_4: return sortBucketOf<u64, u32>(keys, loads, marks, from, to, count, firstBin, lastBin);
-    default: return sortBucketOf<u64, u64>(keys, loads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32: return sortBucketOf<u32, u8>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32_4: return sortBucketOf<u32, u32>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32_8: return sortBucketOf<u32, u64>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F64: return sortBucketOf<u64, u8>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F64_4: return sortBucketOf<u64, u32>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    default: return sortBucketOf<u64, u64>(keys, payloads, marks, from, to, count, firstBin, lastBin);
   }
 }

@@ -1,7 +1,7 @@
 // Blocks of the threshold table, from unweighted rows' marks (see sort.ts). Entry 0 of each column is the row before the block.
 
-import { compacted } from './count';
 import { greatestLane, sumPair } from './floats';
+import { compacted } from './vectors';
 
 /**
  * Writes a row for each distinct score among the marks of rows [start, end): `flagged` as i32, `tps` and `fps` as float64.

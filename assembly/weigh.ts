@@ -98,7 +98,10 @@ export function foldWeightPairs(pairs: usize, cells: usize, table: usize): void 
   }
 }
 
-/** Moves the cells in [from, to) that hold weight to `out`, as (cell number, rows), and their two sums to `sums`. Returns how many. */
+/**
+ * Moves the cells in [from, to) that hold weight to `out`, as (cell number, rows), and their two sums to `sums`. Returns how many.
+ * Without moments, only Σw means anything.
+ */
 export function drainWeights(table: usize, cellBytes: u32, from: u32, to: u32, out: usize, sums: usize): usize {
   let count: usize = 0;
   for (let cell = from; cell < to; cell++) {

@@ -1,19 +1,13 @@
 // Prints, as Markdown, how often 95% intervals hold the truth and how often a true null is rejected: coverage.ts [TRIALS].
 
 import { coverage, falseAlarms, type Rates, SCENARIOS } from '../test/support/simulation.js';
+import { printHeader, printRow } from './print.js';
 
 const trials = Number(process.argv[2] ?? 2000);
 /** Few, for speed, and such that 2.5% of one more is a whole number. */
 const RESAMPLES = 239;
 
 const percent = (rate: number | undefined): string => (rate === undefined ? '' : (100 * rate).toFixed(1));
-const printRow = (cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
-
-function printHeader(cells: string[]): void {
-  console.log();
-  printRow(cells);
-  printRow(cells.map((_, column) => (column === 0 ? ':--' : '--:')));
-}
 
 /** A metric's rate, or else that of its macro average. */
 function rateOf(rates: Rates, name: string): string {
@@ -22,16 +16,16 @@ function rateOf(rates: Rates, name: string): string {
 
 const SHOWN = ['accuracy', 'f1', 'mcc', 'rocAuc', 'averagePrecision', 'logLoss'];
 
-printHeader(['Coverage, %', 'rows', ...SHOWN, 'lowest of all', 'highest of all']);
+printHeader('Coverage, %', 'rows', ...SHOWN, 'lowest of all', 'highest of all');
 for (const scenario of SCENARIOS) {
   const rates = coverage(scenario, trials, RESAMPLES);
   const sorted = Object.entries(rates).sort(([, a], [, b]) => a.rate - b.rate);
   const extremes = [sorted[0], sorted[sorted.length - 1]].map(([name, { rate }]) => `${percent(rate)} ${name}`);
-  printRow([scenario.name, String(scenario.rows), ...SHOWN.map((name) => rateOf(rates, name)), ...extremes]);
+  printRow(scenario.name, String(scenario.rows), ...SHOWN.map((name) => rateOf(rates, name)), ...extremes);
 }
 
-printHeader(['False alarms, %', ...SHOWN, 'brierScore']);
+printHeader('False alarms, %', ...SHOWN, 'brierScore');
 for (const scenario of SCENARIOS.filter(({ options }) => !options?.binned)) {
   const rates = falseAlarms(scenario, trials, RESAMPLES);
-  printRow([scenario.name, ...[...SHOWN, 'brierScore'].map((name) => rateOf(rates, name))]);
+  printRow(scenario.name, ...[...SHOWN, 'brierScore'].map((name) => rateOf(rates, name)));
 }

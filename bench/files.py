@@ -30,7 +30,6 @@ def write(folder, rows):
     frame.head(rows // 10).with_columns(text=text).write_csv(folder / "free-text.csv")
     frame.write_ndjson(folder / "labels.jsonl")
     frame.write_parquet(folder / "labels.parquet", compression="snappy")
-    frame.write_parquet(folder / "zstd.parquet")
     pl.concat([frame.drop("id")] * 20).write_parquet(folder / "large.parquet", compression="snappy")
     frame.with_columns(pl.col("truth", "predicted").cast(pl.Enum(NAMES))).write_ipc(folder / "labels.arrow")
     np.save(folder / "truth.npy", truth)
@@ -52,11 +51,11 @@ def peers(path):
             frame = SCANS[path.suffix](path).select(pl.col("truth").cast(pl.UInt8), "score").collect()
             return native_auc(frame["truth"].to_numpy(), frame["score"].to_numpy())
 
-        return auc(), {"Polars and Numba": auc}
+        return auc(), {"Polars and Numba, by hand": auc}
     if path.suffix == ".npy":
         load = lambda name: np.load(path.with_name(name), mmap_mode="r")
         count = lambda: np.bincount(load("truth.npy") * 10 + load("predicted.npy"))
-        return sk.f1_score(load("truth.npy"), load("predicted.npy"), average="macro"), {"NumPy": count}
+        return sk.f1_score(load("truth.npy"), load("predicted.npy"), average="macro"), {"NumPy, by hand": count}
 
     scan = SCANS[path.suffix]
     runs = {"Polars": lambda: scan(path).group_by("truth", "predicted").len().collect(engine="streaming")}

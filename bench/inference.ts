@@ -6,9 +6,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { compare, evaluate, rocAuc } from '../dist/index.js';
+import { compare, evaluate, rocAuc } from 'acierto';
 import { showCount } from '../src/errors.js';
 import { Random } from '../src/inference/random.js';
+import { medianMs } from './clock.js';
+import { printHeader, printRow, showRatio, showTime } from './print.js';
 
 const ROWS = Number(process.argv[2] ?? 1e7);
 const FEW_ROWS = Math.min(10_000, ROWS);
@@ -16,22 +18,8 @@ const FEW_ROWS = Math.min(10_000, ROWS);
 const MAX_SCIPY_ROWS = 1e6;
 const random = new Random(1);
 
-/** The median of five calls, after one to warm up. */
-function medianMs(call: () => unknown): number {
-  call();
-  const times = Array.from({ length: 5 }, () => {
-    const start = performance.now();
-    call();
-    return performance.now() - start;
-  });
-  return times.sort((a, b) => a - b)[2];
-}
-
-const printRow = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
-const showMs = (ms: number): string => `${ms < 100 ? ms.toFixed(1) : showCount(Math.round(ms))} ms`;
-const showRatio = (ratio: number): string => `${ratio < 100 ? ratio.toFixed(1) : showCount(Math.round(ratio))}×`;
 const printRatio = (work: string, ms: number, base: string, baseMs: number): void =>
-  printRow(work, showMs(ms), base, showMs(baseMs), showRatio(ms / baseMs));
+  printRow(work, showTime(ms), base, showTime(baseMs), showRatio(ms / baseMs));
 const below = (count: number): number => Math.floor(count * random.uniform());
 
 function labels(rows: number, classes: number): { truth: Uint8Array; predicted: Uint8Array } {
@@ -83,21 +71,18 @@ function scipyBootstrap(python: string, columns: Uint8Array[]): { ms: number; in
 
 function timeBesideScipy(python: string): void {
   const showInterval = (ends: number[] = []): string => ends.map((end) => end.toFixed(4)).join(' to ');
-  console.log();
-  printRow('1,000 resamples, rows', 'acierto, all label metrics', 'SciPy, F1', 'Ratio', 'F1, acierto', 'F1, SciPy');
-  printRow('--:', '--:', '--:', '--:', '--:', '--:');
+  printHeader('1,000 resamples, rows', 'acierto, all label metrics', 'SciPy, F1', 'Ratio', 'F1, acierto', 'F1, SciPy');
   for (let rows = FEW_ROWS; rows <= Math.min(ROWS, MAX_SCIPY_ROWS); rows *= 10) {
     const columns = labels(rows, 2);
     const run = () => evaluate(columns, { intervals: true }).intervals?.f1;
     const [ours, theirs] = [medianMs(run), scipyBootstrap(python, [columns.truth, columns.predicted])];
-    const times = [showMs(ours), showMs(theirs.ms), showRatio(theirs.ms / ours)];
+    const times = [showTime(ours), showTime(theirs.ms), showRatio(theirs.ms / ours)];
     printRow(showCount(rows), ...times, showInterval(run()), showInterval(theirs.interval));
   }
 }
 
-console.log(`${showCount(ROWS)} rows unless stated; ${cpus()[0].model}; Node ${process.versions.node}\n`);
-printRow('Work', 'Time', 'Beside', 'Time', 'Ratio');
-printRow(':--', '--:', ':--', '--:', '--:');
+console.log(`${showCount(ROWS)} rows unless stated; ${cpus()[0].model}; Node ${process.versions.node}`);
+printHeader('Work', 'Time', 'Beside', 'Time', 'Ratio');
 timeLabelIntervals();
 timeScores();
 if (process.env.PYTHON) timeBesideScipy(process.env.PYTHON);

@@ -5,6 +5,7 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import type { Measurement } from './measure.js';
+import { besidePeers, PEER_TITLES, printHeader, printRow, showRatio, showTime } from './print.js';
 import { WORKLOADS } from './workloads.js';
 
 const USAGE = `Usage: npm run bench -- [FILTER] [--max-rows N] [--peers]
@@ -26,18 +27,8 @@ function measure(name: string, rows: number, withPeers: boolean): Measurement {
   );
 }
 
-const figure = (value: number): string =>
-  Number(value.toPrecision(3)).toLocaleString('en', { maximumSignificantDigits: 3 });
-const time = (ms: number): string => (ms < 1 ? `${figure(ms * 1000)} µs` : `${figure(ms)} ms`);
 const beside = (ms: number | undefined, ours: number): string =>
-  ms === undefined ? '' : `${time(ms)} (${figure(ms / ours)}×)`;
-const printRow = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
-
-function printHeader(...titles: string[]): void {
-  console.log();
-  printRow(...titles);
-  printRow(...titles.map(() => '---'));
-}
+  ms === undefined ? '' : `${showTime(ms)} (${showRatio(ms / ours)})`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -58,13 +49,10 @@ for (const name of names) {
   const sizes = [...new Set(WORKLOADS[name].sizes.map((size) => Math.min(size, maxRows)))];
   const peerSize = values.peers && sizes.findLast((size) => size <= MAX_PEER_ROWS);
   for (const size of sizes) {
-    const { wasm, reading, js, rival, peers = {} } = measure(name, size, size === peerSize);
-    const ours = [name, size.toLocaleString('en'), time(wasm)];
-    printRow(...ours, time(reading), beside(js, wasm), beside(rival, wasm));
-    for (const [peer, ms] of Object.entries(peers)) peerRows.push([...ours, peer, beside(ms, wasm)]);
+    const { wasm, reading, js, rival, peers } = measure(name, size, size === peerSize);
+    printRow(name, size.toLocaleString('en'), showTime(wasm), showTime(reading), beside(js, wasm), beside(rival, wasm));
+    if (peers) peerRows.push(besidePeers(WORKLOADS[name].title, wasm, peers));
   }
 }
-if (peerRows.length > 0) printHeader('Workload', 'Rows', 'WASM', 'Peer', 'Its time');
+if (peerRows.length > 0) printHeader(...PEER_TITLES);
 for (const cells of peerRows) printRow(...cells);
-printHeader('Workload', 'Computes');
-for (const name of names) printRow(name, WORKLOADS[name].about);

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Benchmark from 'benchmark';
+import { median } from './clock.js';
 import type { Column, Rows } from './rows.js';
 import { WORKLOADS } from './workloads.js';
 
@@ -29,8 +30,7 @@ const bytesOf = (column: Column): Uint8Array => new Uint8Array(column.buffer, co
 function medianMs(call: () => unknown): number {
   const benchmark = new Benchmark(call, { maxTime: 1, minSamples: 3 }).run();
   if (benchmark.error) throw benchmark.error;
-  const seconds = benchmark.stats.sample.toSorted((a, b) => a - b);
-  return 1000 * seconds[seconds.length >> 1];
+  return 1000 * median(benchmark.stats.sample);
 }
 
 /** The limit: every byte of the input is copied into a window that stays in the cache, and nothing is computed. */

@@ -114,6 +114,15 @@ def weighted(truth, model, weights):
     }
 
 
+def grouped(truth, model, groups):
+    frame = pl.DataFrame({"t": truth, "p": model, "g": groups})
+    duckdb.register("rows", frame.to_arrow())
+    return sk.f1_score(truth[groups == 0], model[groups == 0], average="macro"), {
+        "Polars": lambda: frame.group_by("g", "t", "p").len(),
+        "DuckDB": lambda: duckdb.sql("select g, t, p, count(*) from rows group by all").fetchnumpy(),
+    }
+
+
 def auc(truth, model):
     frame = pl.DataFrame({"t": truth, "s": model})
     return sk.roc_auc_score(truth, model), {
@@ -155,7 +164,7 @@ def load(path, rows):
     return values if values.size == rows else values.reshape(rows, -1)
 
 
-JOBS = {job.__name__: job for job in (labels, weighted, auc, log_loss, score_report, top_one, multilabel)}
+JOBS = {job.__name__: job for job in (labels, weighted, grouped, auc, log_loss, score_report, top_one, multilabel)}
 
 if __name__ == "__main__":
     job, folder, rows = sys.argv[1:]

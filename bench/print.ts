@@ -11,6 +11,18 @@ export const showRatio = (ratio: number): string => `${ratio < 10 ? ratio.toFixe
 
 export const printRow = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
 
+export const PEER_TITLES = ['Workload', 'acierto', 'Fastest library', 'Hand-written code'];
+
+/** A row under `PEER_TITLES`. Of each kind of peer the fastest is shown, with its time over ours. */
+export function besidePeers(title: string, ms: number, peers: Record<string, number>): string[] {
+  const ranked = Object.entries(peers).sort((a, b) => a[1] - b[1]);
+  const cells = [false, true].map((byHand) => {
+    const peer = ranked.find(([name]) => name.endsWith(', by hand') === byHand);
+    return peer ? `${peer[0].replace(', by hand', '')} ${showRatio(peer[1] / ms)}` : '';
+  });
+  return [title, showTime(ms), ...cells];
+}
+
 /** The first column names the row, and the others are figures. */
 export function printHeader(...titles: string[]): void {
   console.log();

@@ -8,11 +8,12 @@ export interface Rows {
   /** Predicted labels, or scores. */
   model: Column;
   weights?: Float64Array;
+  groups?: Uint8Array;
 }
 
 /** Uniform on (0, 1), from a 32-bit xorshift. */
-export function generator(): () => number {
-  let state = 0x2545f491;
+export function generator(seed = 0x2545f491): () => number {
+  let state = seed;
   return () => {
     state ^= state << 13;
     state ^= state >>> 17;
@@ -43,6 +44,11 @@ export function longLabels(rows: number, classes: number): Rows {
 export function weightedLabels(rows: number, classes: number): Rows {
   const next = generator();
   return { ...labels(rows, classes), weights: new Float64Array(rows).map(() => next() + 0.1) };
+}
+
+export function groupedLabels(rows: number, classes: number, groups: number): Rows {
+  const next = generator(0x1b873593);
+  return { ...labels(rows, classes), groups: new Uint8Array(rows).map(() => next() * groups) };
 }
 
 /** 30% positive, with logits that are normal in each class. */

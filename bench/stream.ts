@@ -6,15 +6,13 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { COMMAND, megabytes, TELL_MEMORY } from './command.js';
+import { printHeader, printRow, showTime } from './print.js';
+import { generator } from './rows.js';
 
 const BLOCK = 1_000_000;
 const blocks = Math.ceil(Number(process.argv[2] ?? 1e9) / BLOCK);
 
-let seed = 1;
-function random(): number {
-  seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
-  return seed / 2 ** 32;
-}
+const random = generator();
 
 function labelRow(): string {
   const truth = Math.floor(random() * 10);
@@ -39,7 +37,7 @@ const JOBS: [string, string, () => string, string[], string][] = [
   ['Scores, `--binned`', 'truth,score\n', scoreRow, ['--binned'], 'rocAuc'],
 ];
 
-console.log('| Input | Rows | Size | Time | Peak memory |\n| --- | --: | --: | --: | --: |');
+printHeader('Input', 'Rows', 'Size', 'Time', 'Peak memory');
 for (const [name, header, row, flags, metric] of JOBS) {
   const block = Buffer.from(Array.from({ length: BLOCK }, row).join(''));
   const [one, { report, seconds, memory }] = [
@@ -48,7 +46,11 @@ for (const [name, header, row, flags, metric] of JOBS) {
   ];
   if (report.samples !== blocks * BLOCK || !(Math.abs(report.metrics[metric] - one.report.metrics[metric]) < 1e-9))
     throw new Error(`${name}: the answer is wrong.`);
-  console.log(
-    `| ${name} | ${report.samples.toLocaleString('en')} | ${megabytes(blocks * block.length)} | ${seconds.toFixed(1)} s | ${megabytes(memory)} |`,
+  printRow(
+    name,
+    report.samples.toLocaleString('en'),
+    megabytes(blocks * block.length),
+    showTime(1000 * seconds),
+    megabytes(memory),
   );
 }

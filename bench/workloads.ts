@@ -1,10 +1,18 @@
 import { accuracy, allocate, argmax, evaluate, f1, logLoss, rocAuc } from 'acierto';
 import { ConfusionMatrix } from 'ml-confusion-matrix';
-import { type Column, labels, longLabels, type Rows, scoreMatrix, scores, weightedLabels } from './rows.js';
+import {
+  type Column,
+  groupedLabels,
+  labels,
+  longLabels,
+  type Rows,
+  scoreMatrix,
+  scores,
+  weightedLabels,
+} from './rows.js';
 
 export interface Workload {
-  /** What is computed, from what. */
-  about: string;
+  title: string;
   sizes: number[];
   /** The function in peers.py that does the same job. */
   peers: string;
@@ -30,9 +38,9 @@ function mlConfusionMatrix({ truth, model }: Rows): () => number {
   };
 }
 
-function ofLabels(about: string, rows: Workload['rows'], more: Partial<Workload> = {}): Workload {
+function ofLabels(title: string, rows: Workload['rows'], more: Partial<Workload> = {}): Workload {
   return {
-    about: `Macro F1 of ${about}`,
+    title,
     sizes: [1e7],
     peers: 'labels',
     rows,
@@ -41,8 +49,8 @@ function ofLabels(about: string, rows: Workload['rows'], more: Partial<Workload>
   };
 }
 
-function ofScores(about: string, peers: string, run: Workload['run'], more: Partial<Workload> = {}): Workload {
-  return { about, sizes: [1e7], peers, rows: (count) => scores(count, Float32Array), run, ...more };
+function ofScores(title: string, peers: string, run: Workload['run'], more: Partial<Workload> = {}): Workload {
+  return { title, sizes: [1e7], peers, rows: (count) => scores(count, Float32Array), run, ...more };
 }
 
 function inPlace(count: number): Rows {
@@ -56,31 +64,34 @@ const auc: Workload['run'] = ({ truth, model }, engine) => rocAuc(truth, model, 
 const withRival = { sizes: EVERY_SIZE, rival: mlConfusionMatrix };
 
 export const WORKLOADS: Record<string, Workload> = {
-  binary: ofLabels('0/1 labels in Uint8Arrays', (count) => labels(count, 2), withRival),
-  'binary-in-place': ofLabels('0/1 labels in arrays from `allocate`', inPlace, { sizes: [1e7, 1e8] }),
-  '10-classes': ofLabels('10 classes in Uint8Arrays', (count) => labels(count, 10), withRival),
-  '10-classes-int64': ofLabels('10 classes in BigInt64Arrays', (count) => longLabels(count, 10)),
-  '1000-classes': ofLabels('1,000 classes in Int32Arrays', (count) => labels(count, 1000)),
-  weighted: ofLabels('10 classes with Float64 weights', (count) => weightedLabels(count, 10), { peers: 'weighted' }),
-  'auc-f32': ofScores('Exact ROC AUC of Float32 scores', 'auc', auc, { sizes: [10_000, 1e6, 1e7] }),
-  'auc-f64': ofScores('Exact ROC AUC of Float64 scores', 'auc', auc, { rows: (count) => scores(count, Float64Array) }),
-  'log-loss': ofScores('Log loss of Float32 probabilities', 'log_loss', ({ truth, model }, engine) =>
-    logLoss(truth, model, { engine }),
-  ),
+  binary: ofLabels('Two classes', (count) => labels(count, 2), withRival),
+  'binary-in-place': ofLabels('Two classes, in place', inPlace, { sizes: [1e7, 1e8] }),
+  '10-classes': ofLabels('10 classes', (count) => labels(count, 10), withRival),
+  '10-classes-int64': ofLabels('10 classes, int64', (count) => longLabels(count, 10)),
+  '1000-classes': ofLabels('1,000 classes', (count) => labels(count, 1000)),
+  weighted: ofLabels('10 classes, weighted', (count) => weightedLabels(count, 10), { peers: 'weighted' }),
+  groups: ofLabels('10 classes, 100 groups', (count) => groupedLabels(count, 10, 100), {
+    peers: 'grouped',
+    run: ({ truth, model, groups = truth }, engine) =>
+      evaluate({ truth, predicted: model, groups: { groups } }, { engine }).groups?.[0].metrics.macroF1 as number,
+  }),
+  'auc-f32': ofScores('ROC AUC, float32', 'auc', auc, { sizes: [10_000, 1e6, 1e7] }),
+  'auc-f64': ofScores('ROC AUC, float64', 'auc', auc, { rows: (count) => scores(count, Float64Array) }),
+  'log-loss': ofScores('Log loss', 'log_loss', ({ truth, model }, engine) => logLoss(truth, model, { engine })),
   'score-report': ofScores(
-    'A whole report on Float32 probabilities',
+    'Report on scores',
     'score_report',
     ({ truth, model }, engine) => evaluate({ truth, scores: model }, { engine }).metrics.averagePrecision,
   ),
   'top-1': {
-    about: `Accuracy of the argmax of ${CLASSES} Float32 scores a row`,
+    title: 'Top-1 accuracy',
     sizes: [1e6],
     peers: 'top_one',
     rows: (count) => scoreMatrix(count, CLASSES),
     run: ({ truth, model }, engine) => accuracy(truth, argmax(asMatrix(model, CLASSES), { engine }), { engine }),
   },
   multilabel: {
-    about: `Macro F1 of ${LABELS} byte indicators a row`,
+    title: 'Multilabel',
     sizes: [1e6],
     peers: 'multilabel',
     rows: (count) => labels(count * LABELS, 2),

@@ -51,7 +51,11 @@ export function explained(cause: unknown): unknown {
   const failure = (code: ErrorCode, what: string, advice: string): AciertoError =>
     Object.assign(new AciertoError(code, `${what} (${(cause as Error).message}). ${advice}`), { cause });
   if (isTrap(cause))
-    return failure('engine-failed', 'The engine stopped', "Please report this bug, and set `engine` to 'js' meanwhile.");
+    return failure(
+      'engine-failed',
+      'The engine stopped',
+      "Please report this bug, and set `engine` to 'js' meanwhile.",
+    );
   return cause instanceof RangeError && /allocat|memory|invalid .*length/i.test(cause.message)
     ? failure('out-of-memory', 'Memory ran out', 'Use smaller batches, and evaluate scores with `binned`.')
     : cause;

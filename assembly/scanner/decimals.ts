@@ -6,6 +6,16 @@ const LAST_BYTES = memory.data<i64>([0, 0, 0, -1, -1, -1]);
 /** The top 64 bits of 10^e, rounded down, for e from -MAX_POWER to MAX_POWER. The caller fills the table. */
 const MAX_POWER = 280;
 
+/** Adding the first to a byte takes the digits to the ten lowest signed values, which end at the second. */
+const DIGIT_TEST = memory.data<i8>([80, -119]);
+
+/** A bit for each of 16 bytes that is no digit. */
+// @ts-ignore: decorator
+@inline
+export function nonDigitsAt(at: usize): i32 {
+  return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), v128.load8_splat(DIGIT_TEST)), v128.load8_splat(DIGIT_TEST, 1)));
+}
+
 /** Eight digit values, the first in the lowest byte, as a number. */
 // @ts-ignore: decorator
 @inline
@@ -76,9 +86,7 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
   if (length - 1 >= 31) return NaN;
 
   // A bit for each byte that is no digit, and one for the end.
-  const bias = v128.load8_splat(DIGIT_TEST), limit = v128.load8_splat(DIGIT_TEST, 1);
-  let others = i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(start), bias), limit));
-  others |= i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(start, 16), bias), limit)) << 16;
+  let others = nonDigitsAt(start) | (nonDigitsAt(start + 16) << 16);
   others |= 1 << <i32>length;
   const whole = <usize>ctz(others);
   let next = whole, fraction: usize = 0;
@@ -107,8 +115,6 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
   return reinterpret<f64>(reinterpret<u64>(scaled(digits, power, wide)) | (<u64>isNegative << 63));
 }
 
-/** Adding the first to a byte takes the digits to the ten lowest signed values, which end at the second. */
-const DIGIT_TEST = memory.data<i8>([80, -119]);
 const WHOLE_POWERS = memory.data<u64>([
   1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
   10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000,

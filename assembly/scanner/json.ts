@@ -2,16 +2,17 @@
 //   [ length (u16) | what follows (u16) | bytes ]   each
 // and every line is checked against it whole. Values are strings, numbers, true, false or null, as JSON spells them.
 
+import { nonDigitsAt } from './decimals';
 import { CR, LF, QUOTE } from './structure';
 
-/** What follows a piece. Matches src/files/formats/json-template.ts. */
-const enum Next { Value, WantedValue, LineEnd }
+/** What follows a piece. An item of a wanted list may not be text. Matches src/files/formats/json-template.ts. */
+const enum Next { Value, WantedValue, WantedItem, LineEnd }
 
 const BACKSLASH: u8 = 92, MINUS: u8 = 45, PLUS: u8 = 43, POINT: u8 = 46, ZERO: u8 = 48;
 const TRUE: u32 = 0x65757274, NULL: u32 = 0x6c6c756e, FALS: u32 = 0x736c6166, E: u8 = 101, U: u8 = 117;
 
-/** A quote, a backslash, the last control character; what takes the digits to the ten lowest signed bytes, and the tenth. */
-const BYTES = memory.data<i8>([34, 92, 31, 80, -119]);
+/** A quote, a backslash, the last control character. */
+const BYTES = memory.data<i8>([34, 92, 31]);
 
 // Each `skip` returns where its token ends, or 0 if there is none.
 
@@ -32,7 +33,7 @@ function skipText(at: usize, text: usize, length: usize): usize {
 function skipDigits(start: usize): usize {
   let at = start;
   while (true) {
-    const others = i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), v128.load8_splat(BYTES, 3)), v128.load8_splat(BYTES, 4)));
+    const others = nonDigitsAt(at);
     if (others) return at + <usize>ctz(others) == start ? 0 : at + <usize>ctz(others);
     at += 16;
   }
@@ -105,11 +106,11 @@ export function matchLines(text: usize, length: usize, template: usize, ends: us
       piece = template;
       continue;
     }
-    at = load<u8>(start) == QUOTE ? skipString(start) : skipNumberOrWord(start);
+    at = load<u8>(start) == QUOTE && next != Next.WantedItem ? skipString(start) : skipNumberOrWord(start);
     if (!at) return lines;
     store<u32>(ends, start - 1);
     store<u32>(ends, at, 4);
-    ends += next << 3;
+    ends += <usize>(next != Next.Value) << 3;
     piece += 4 + pieceLength;
   }
 }

@@ -2,7 +2,7 @@
 // `ends` is a list of u32 addresses, after a first entry for the byte before the window. Cell i lies between
 // entries i and i + 1. Cells keep their quotes, spaces and a CRLF's CR; whoever reads a cell strips those.
 
-import { sumBytes } from '../count';
+import { sumBytes } from '../vectors';
 
 export const QUOTE: u8 = 34, LF: u8 = 10, CR: u8 = 13, SPACE: u8 = 32;
 

@@ -1,5 +1,6 @@
 // Times one of the cases, in Node or in a page.
 
+import { median } from '../clock.js';
 import { type Call, PATHS } from './cases.js';
 
 async function msOf(call: () => unknown): Promise<number> {
@@ -13,7 +14,7 @@ async function msOf(call: () => unknown): Promise<number> {
 async function medianMs(call: () => unknown): Promise<number> {
   const times: number[] = [];
   for (let spent = 0; spent < 300 || times.length < 2; spent += times[times.length - 1]) times.push(await msOf(call));
-  return times.slice(1).sort((a, b) => a - b)[(times.length - 1) >> 1];
+  return median(times.slice(1));
 }
 
 async function checkEnginesAgree(name: string, call: Call): Promise<void> {

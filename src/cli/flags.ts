@@ -49,8 +49,13 @@ const repeatable =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
 
-const thresholds = (text: string): number | number[] =>
-  text.includes(',') ? text.split(',').map(number) : number(text);
+function thresholds(text: string, earlier: unknown): number | number[] {
+  if (earlier !== undefined)
+    throw new InvalidArgumentError(
+      'Give it once. For a threshold for each model, run each model alone, or use --tune.',
+    );
+  return text.includes(',') ? text.split(',').map(number) : number(text);
+}
 
 export function addReadingFlags(command: Command): Command {
   return command
@@ -117,7 +122,11 @@ export function addReportingFlags(command: Command, savesState: boolean): Comman
     .option('--json', 'print the whole report as JSON')
     .addOption(new Option('--markdown', 'print Markdown').conflicts('json'))
     .option('--html <file>', 'also write a one-file page with charts')
-    .option('--require <gate>', "exit with 1 unless this holds, such as 'f1>=0.9'; repeatable", repeatable(parseGate));
+    .option(
+      '--require <gate>',
+      "exit with 1 unless this holds over all rows, such as 'f1>=0.9'; repeatable",
+      repeatable(parseGate),
+    );
   if (savesState) command.option('--save-state <file>', 'also save the counts, for acierto merge');
   return command.option('--quiet', 'print no report').option('--engine <name>', 'wasm (default) or js');
 }

@@ -1,5 +1,5 @@
 import { AciertoError, show } from '../errors.js';
-import { findMetric } from '../metrics/catalogue.js';
+import { findMetric, percentageHint } from '../metrics/catalogue.js';
 import { definedValue } from '../report/gaps.js';
 import type { Report } from '../report/types.js';
 
@@ -20,14 +20,17 @@ const HOLDS: Record<string, (order: number) => boolean> = {
   '=': (order) => order === 0,
 };
 
+function adviceOn(text: string): string {
+  if (!/[<>=]/.test(text)) return "Write it as 'f1>=0.9', in quotes, so that the shell leaves > alone.";
+  if (/[<>=]\s*$/.test(text)) return "Its number is missing: write it as 'f1>=0.9'.";
+  if (/[<>=].*\w.*[<>=]/.test(text)) return 'Give one at a time, and repeat the flag for each.';
+  return "Write it as 'f1>=0.9': with >=, <=, >, < or =, then a number with a decimal point and no % sign.";
+}
+
 export function parseGate(text: string): Gate {
   const [, name, operator, bound] = /^\s*(\w+)\s*(>=|<=|>|<|==?)\s*(\S+)\s*$/.exec(text) ?? [];
-  if (!Number.isFinite(Number(bound))) {
-    throw new AciertoError(
-      'invalid-option',
-      `${show(text)} is not a bound on a metric. Write it as 'f1>=0.9', in quotes, so that the shell leaves > alone.`,
-    );
-  }
+  if (!Number.isFinite(Number(bound)))
+    throw new AciertoError('invalid-option', `${show(text)} is not a bound on a metric. ${adviceOn(text)}`);
   const { range } = findMetric(name);
   const gate = { name, operator: operator === '==' ? '=' : operator, bound: Number(bound) };
   // 'fnr<=5', meant as 5%, would let every model through.
@@ -40,25 +43,34 @@ export function parseGate(text: string): Gate {
   return gate;
 }
 
-/** A sentence for each gate that fails. A gate on a metric that the report lacks is refused. */
-export function failedGates(gates: readonly Gate[], report: Report): string[] {
-  return gates.flatMap(({ name, operator, bound }) => {
-    if (!(name in report.metrics)) {
-      const { needs } = findMetric(name);
-      const advice =
-        needs === 'a positive class' && report.positive === undefined
-          ? 'Name one with `positive`, or gate on an average such as macroF1.'
-          : `It has ${Object.keys(report.metrics).join(', ')}.`;
-      throw new AciertoError(
-        'invalid-option',
-        `There is a gate on ${name}, which this report lacks: it is a metric of ${needs}. ${advice}`,
-      );
-    }
-    const value = definedValue(report, name);
-    const order = Math.abs(value - bound) <= SLACK * Math.abs(bound) ? 0 : value - bound;
-    if (HOLDS[operator](order)) return [];
-    const [, most] = findMetric(name).range;
-    const hint = bound > most ? ` It is at most ${most}: write a share as 0.9, not as 90.` : '';
-    return [`${name}${operator}${bound} fails: ${name} is ${Number.isNaN(value) ? 'undefined (0/0)' : value}.${hint}`];
-  });
+const NEEDED_FLAGS: [RegExp, string][] = [
+  [/^cost$/, 'Add the costs, as in --costs fp=1,fn=20.'],
+  [/fbeta$/i, 'Add `beta`.'],
+  [/^topK/, 'Add `topK`, with a score for each class.'],
+  [/.Kappa$/, 'Add `ordinal`.'],
+];
+
+function lacking(name: string, report: Report): AciertoError {
+  const { needs } = findMetric(name);
+  const advice =
+    needs === 'a positive class' && report.positive === undefined
+      ? 'It needs a positive class: name one with `positive`, or gate on an average such as macroF1.'
+      : (NEEDED_FLAGS.find(([names]) => names.test(name))?.[1] ??
+        `It is a metric of ${needs}, and the report has ${Object.keys(report.metrics).join(', ')}.`);
+  return new AciertoError('invalid-option', `There is a gate on ${name}, which this report lacks. ${advice}`);
+}
+
+export interface Verdict {
+  holds: boolean;
+  sentence: string;
+}
+
+/** A gate on a metric that the report lacks is refused. */
+export function judge({ name, operator, bound }: Gate, report: Report): Verdict {
+  if (!(name in report.metrics)) throw lacking(name, report);
+  const value = definedValue(report, name);
+  const holds = HOLDS[operator](Math.abs(value - bound) <= SLACK * Math.abs(bound) ? 0 : value - bound);
+  const found = `${name} is ${Number.isNaN(value) ? 'undefined (0/0)' : value}.`;
+  const hint = holds ? '' : percentageHint(findMetric(name), bound);
+  return { holds, sentence: `${name}${operator}${bound} ${holds ? 'holds' : 'fails'}: ${found}${hint}` };
 }

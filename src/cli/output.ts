@@ -3,13 +3,14 @@
 import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
 import { AciertoError, printable } from '../errors.js';
 import { onPath } from '../node/paths.js';
-import { type Block, paragraph } from '../report/blocks.js';
+import { type Block, heading, paragraph } from '../report/blocks.js';
+import { showLabel } from '../report/format.js';
 import { toJson } from '../report/json.js';
 import { toMarkdown } from '../report/markdown.js';
 import { toText } from '../report/text.js';
 import type { Comparison, Note, Report } from '../report/types.js';
 import { type Flags, inFlagTerms } from './flags.js';
-import { failedGates } from './gates.js';
+import { judge } from './gates.js';
 
 export const complain = (message: string): void =>
   void process.stderr.write(`acierto: ${printable(inFlagTerms(message))}\n`);
@@ -70,8 +71,11 @@ function respellNotes(holder: { notes?: Note[]; groups?: Report[] }): void {
 
 /** Returns the exit status. */
 export async function present({ value, reports, title, subtitle, blocks }: Result, flags: Flags): Promise<number> {
-  const failures = Object.entries(reports).flatMap(([model, report]) =>
-    failedGates(flags.require ?? [], report).map((failure) => (model ? `${model}: ${failure}` : failure)),
+  const verdicts = Object.entries(reports).flatMap(([model, report]) =>
+    (flags.require ?? []).map((gate) => {
+      const { holds, sentence } = judge(gate, report);
+      return { holds, sentence: model ? `${showLabel(model)}: ${sentence}` : sentence };
+    }),
   );
   for (const holder of new Set([value, ...Object.values(reports)])) respellNotes(holder);
   if (flags.html !== undefined) {
@@ -83,10 +87,12 @@ export async function present({ value, reports, title, subtitle, blocks }: Resul
   }
   if (!flags.quiet) {
     const render = flags.markdown ? toMarkdown : toText;
-    process.stdout.write(
-      flags.json ? `${toJson(value)}\n` : render([paragraph(subtitle ? `${title}: ${subtitle}` : title), ...blocks()]),
-    );
+    const opening = paragraph(subtitle ? `${title}: ${subtitle}` : title);
+    const items = verdicts.map(({ sentence }) => sentence);
+    const gates: Block[] = items.length > 0 ? [heading('Gates'), { kind: 'list', items }] : [];
+    process.stdout.write(flags.json ? `${toJson(value)}\n` : render([opening, ...blocks(), ...gates]));
   }
-  for (const failure of failures) complain(failure);
+  const failures = verdicts.filter(({ holds }) => !holds);
+  for (const { sentence } of failures) complain(sentence);
   return failures.length > 0 ? 1 : 0;
 }

@@ -118,7 +118,7 @@ export const isList = (value: unknown): value is ArrayLike<unknown> => Array.isA
 /** Whether this is an array of rows. */
 export function isNested({ data, categories }: Values): boolean {
   const cells = categories ?? data;
-  return Array.isArray(cells) && isList(cells.find((cell) => cell !== null && cell !== undefined));
+  return Array.isArray(cells) && isList(cells.find((cell) => !isMissing(cell)));
 }
 
 /** Whether the rows are lists of text, going by the first value that is there. Lists that are all empty count as such. */
@@ -154,7 +154,7 @@ export function flatten(values: Values): Values {
   for (let row = 0; row < rows; row++) {
     const cells = valueAt(values, row);
     sameType &&= isNumericArray(cells) && cells.constructor === (sample as NumericArray).constructor;
-    if (cells === null || cells === undefined || (isList(cells) && cells.length === width && width > 0)) continue;
+    if (isMissing(cells) || (isList(cells) && cells.length === width && width > 0)) continue;
     const found = isList(cells) ? `has ${cells.length} values` : `is ${show(cells)}`;
     const advice = 'Rows of a matrix are equally long and not empty; for lists of numeric labels, set `labelLists`.';
     throw new AciertoError('invalid-column', `${found}, where the first row has ${width}. ${advice}`, {

@@ -2,6 +2,9 @@ import { F32, F64, type FloatArray, I64, isNumericArray, typeOf } from '../engin
 import { AciertoError } from '../errors.js';
 import { flatten, readValues, showShape, toNumber, type Values, valueAt } from './inputs.js';
 
+/** A probability may lie this far outside [0, 1], and is then clipped. */
+export const PROBABILITY_SLACK = 1e-4;
+
 /** Scores, confidences or weights, row-major, with NaN for a missing one. */
 export interface Numbers {
   argument: string;

@@ -8,17 +8,18 @@ import type { Batch } from './batch.js';
 import { IGNORED, type LabelDictionary, MISSING } from './dictionary.js';
 import { type Values, valueAt } from './inputs.js';
 import { isMissing } from './label.js';
-import type { Numbers } from './numbers.js';
+import { type Numbers, PROBABILITY_SLACK } from './numbers.js';
 import type { Options } from './options.js';
 
 /** A row's fate. A skipped row is reported as such; a row of weight 0 is simply not there. */
 export const KEPT = 0;
 export const SKIPPED = 1;
-export const ABSENT = 2;
+const ABSENT = 2;
 
 /** A label that is refused, unless its row is already left out. */
 const FAULTY = 4;
 
+/** With no branch. An absent row stays absent: its fate, shifted, masks the bit of SKIPPED. */
 function markSkipped(fates: Uint8Array, verdicts: Uint8Array): void {
   for (let row = 0; row < fates.length; row++) fates[row] |= verdicts[row] & SKIPPED & ~(fates[row] >> 1);
 }
@@ -142,9 +143,6 @@ export class Screening {
     }
   }
 }
-
-/** A probability may lie this far outside [0, 1], and is then clipped. */
-export const PROBABILITY_SLACK = 1e-4;
 
 /** The fates of a batch with one label a row. `fates` may bring rows already left out for another reason. */
 export function screenRows(

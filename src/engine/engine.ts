@@ -84,7 +84,7 @@ export interface Stepper extends Steps {
 }
 
 /** What moves with the rows as they are sorted: their numbers, or these weights. */
-export type Load = 'rows' | FloatArray | undefined;
+export type Payload = 'rows' | FloatArray | undefined;
 
 /** Rows from the highest score to the lowest. */
 export interface SortedRows {
@@ -149,7 +149,7 @@ export interface Engine extends Counter {
   extent(values: FloatArray): Extent;
 
   /** Lends `use` the rows in order. It may call the engine, but not to sort again. */
-  sort<T>(rows: ScoredRows, load: Load, use: (sorted: SortedRows) => T): T;
+  sort<T>(rows: ScoredRows, payload: Payload, use: (sorted: SortedRows) => T): T;
 
   /** The share of (positive, negative) pairs that are ranked rightly, ties counting half. */
   rocAuc(rows: ScoredRows): number;
@@ -178,8 +178,11 @@ export interface Engine extends Counter {
   /** Each row's first highest column, or undefined if there is a NaN. */
   argmax(scores: FloatArray, width: number): Int32Array | undefined;
 
-  /** Fills `codes` from Parquet's runs of codes, 1 to 24 bits wide and narrow enough to fit. False if the runs end early. */
-  unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | Int32Array): boolean;
+  /**
+   * Fills `codes` from Parquet's runs of codes, 1 to 24 bits wide and narrow enough to fit.
+   * Returns the greatest, or -1 if the runs end early.
+   */
+  unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | Int32Array): number;
 }
 
 /** Log loss clips probabilities this far from 0 and 1. */

@@ -60,22 +60,27 @@ export class Gathering {
 }
 
 /** Has a refusal that names no place name what the rows came from. */
+const named = (name: string, error: unknown): unknown =>
+  error instanceof AciertoError && !error.place
+    ? new AciertoError(error.code, `${printable(name)}: ${error.message}`)
+    : error;
+
 export function naming<T>(name: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof AciertoError && !error.place
-      ? new AciertoError(error.code, `${printable(name)}: ${error.message}`)
-      : error;
+    throw named(name, error);
   }
 }
 
 /** Runs work on a batch, and puts its refusal in the file's terms. */
 export function onBatch<T>(plan: Plan, { placeOf }: FileBatch, name: string, work: () => T): T {
   try {
-    return naming(name, work);
+    return work();
   } catch (error) {
-    throw inFileTerms(error, plan, placeOf);
+    // Columns that differ from those before do so from the batch's first row.
+    const isMisfit = error instanceof AciertoError && error.code === 'incompatible';
+    throw inFileTerms(named(isMisfit ? placeOf(0, 0) : name, error), plan, placeOf);
   }
 }
 

@@ -18,9 +18,9 @@ export function fileError(source: { name: string }, message: string, line?: numb
   return new AciertoError('invalid-file', `${printable(source.name)}${line ? `, line ${line}` : ''}: ${message}`);
 }
 
-/** A library's complaint about a file, as our refusal. */
+/** A library's complaint about a file, as our refusal. A lack of memory is not the file's fault. */
 export function damaged(source: { name: string }, format: string, cause: unknown): unknown {
-  if (cause instanceof AciertoError) return cause;
+  if (cause instanceof AciertoError || (cause instanceof RangeError && /allocat/i.test(cause.message))) return cause;
   const detail = printable(cause instanceof Error ? cause.message || String(cause.cause ?? cause.name) : String(cause));
   return fileError(source, `this ${format} file is cut short or damaged (${detail}). Copy or write it again.`);
 }

@@ -21,14 +21,26 @@ export function allMetrics(): ReadonlyMap<string, Metric> {
   return catalogue;
 }
 
+/** What other tools call a metric. */
+const OTHER_NAMES: [RegExp, string][] = [
+  [/^(ap|prauc|aucpr|auprc)$/i, 'averagePrecision'],
+  [/^(auc|auroc)$/i, 'rocAuc'],
+  [/^(tpr|sensitivity)$/i, 'recall'],
+  [/^ppv$/i, 'precision'],
+  [/^tnr$/i, 'specificity'],
+];
+
 export function findMetric(name: string): Metric {
   const metric = allMetrics().get(name);
   if (metric) return metric;
-  throw new AciertoError(
-    'invalid-option',
-    `There is no metric ${show(name)}. ${suggestion(name, [...allMetrics().keys()])}`,
-  );
+  const ours = OTHER_NAMES.find(([names]) => names.test(name.replace(/[\s_-]/g, '')))?.[1];
+  const advice = ours ? `Did you mean ${show(ours)}?` : suggestion(name, [...allMetrics().keys()]);
+  throw new AciertoError('invalid-option', `There is no metric ${show(name)}. ${advice}`);
 }
+
+/** For a bound that lies past all of a metric's values. */
+export const percentageHint = ({ name, range }: Metric, bound: number): string =>
+  bound > range[1] ? ` ${name} is at most ${range[1]}: write a share as 0.9, not as 90.` : '';
 
 /** What a report shows for a metric's value. */
 export function shown({ fallback }: Metric, value: number, options: Options): number {

@@ -4,7 +4,7 @@ import { AciertoError, show } from '../errors.js';
 import { binaryCounts, type Outcomes } from '../tallies/class-counts.js';
 import type { Ranked } from '../tallies/ranked.js';
 import type { Coverage } from './averages.js';
-import { findMetric, shown } from './catalogue.js';
+import { findMetric, percentageHint, shown } from './catalogue.js';
 import type { Metric } from './metric.js';
 import type { Rate } from './rates.js';
 
@@ -29,6 +29,13 @@ function asRate(metric: Metric, options: Options, covered: Coverage): Rate {
   throw new AciertoError('invalid-option', `A threshold cannot be chosen by ${show(metric.name)}, which ${fault}.`);
 }
 
+/** A goal's own costs and beta come before those of the options. */
+export const withGoal = (options: Options, { beta = options.beta, costs = options.costs }: Goal): Options => ({
+  ...options,
+  beta,
+  costs: costs && { ...costs },
+});
+
 /** Values this close, relative to their size, differ by rounding alone. */
 const TIE = 1e-13;
 /** A wide margin for it, where erring only costs time. */
@@ -39,7 +46,7 @@ const ROUNDING = 1e-9;
  * minimised. A 0/0 meets no constraint. Among equals the highest threshold wins.
  */
 export function tune(ranked: Ranked, goal: Goal, given: Options, covered?: Coverage): Tuned {
-  const options = { ...given, beta: goal.beta ?? given.beta, costs: goal.costs ?? given.costs };
+  const options = withGoal(given, goal);
   const metric = findMetric(goal.maximize ?? 'cost');
   const sign = metric.better === 'lower' ? -1 : 1;
   const formula = asRate(metric, options, covered);
@@ -110,8 +117,9 @@ export function tune(ranked: Ranked, goal: Goal, given: Options, covered?: Cover
   if (!Number.isNaN(best.threshold)) return { threshold: best.threshold, value: best.value };
 
   const wanted = constraints.map(({ name, bound, sign }) => `${name} ${sign > 0 ? '>=' : '<='} ${bound}`).join(' and ');
+  const hint = constraints.map(({ name, bound }) => percentageHint(findMetric(name), bound)).join('');
   const message = wanted
-    ? `No threshold gives ${wanted} with a defined ${metric.name}. Loosen the constraint, or use a better model.`
+    ? `No threshold gives ${wanted} with a defined ${metric.name}. ${hint.trim() || 'Loosen the constraint, or use a better model.'}`
     : `${metric.name} is 0/0 at every threshold, so none can be chosen. The rows need both classes.`;
   throw new AciertoError('unmet-constraint', message);
 }

@@ -1,7 +1,7 @@
 import { type Costs, flag, OPTION_RULES } from '../columns/options.js';
-import { decidingMetric } from '../report/comparison-sections.js';
 import { groupMetrics } from '../report/sections.js';
 import type { Comparison, Report } from '../report/types.js';
+import { decidingMetric } from '../report/verdict.js';
 import { type ChartOptions, checkChartOptions } from './canvas.js';
 import { confusionChart } from './confusion-chart.js';
 import { precisionRecallChart, reliabilityChart, rocChart } from './curve-charts.js';

@@ -3,13 +3,14 @@ import { heading, paragraph } from '../report/blocks.js';
 import {
   comparisonBlocks,
   differenceSection,
-  rankedModels,
+  modelsByGroupSection,
   rankingSection,
-  verdict,
+  thresholdSection,
 } from '../report/comparison-sections.js';
 import { showLabel } from '../report/format.js';
 import { noteSection } from '../report/sections.js';
 import type { Comparison, Report } from '../report/types.js';
+import { rankedModels, verdict } from '../report/verdict.js';
 import { textRule } from './canvas.js';
 import { confusionChart } from './confusion-chart.js';
 import { chartsFor, type GalleryOptions } from './gallery.js';
@@ -63,7 +64,7 @@ function comparisonBody(comparison: Comparison, options: GalleryOptions): Body {
       cards(noteSection(comparison), 'notes'),
       cards([heading('Verdict'), paragraph(verdict(comparison)), ...rankingSection(comparison)]),
       figures([...Object.values(chartsFor(comparison, options)), ...matrices]),
-      cards(differenceSection(comparison)),
+      cards([...thresholdSection(comparison), ...differenceSection(comparison), ...modelsByGroupSection(comparison)]),
     ],
   };
 }

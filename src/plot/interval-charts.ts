@@ -1,11 +1,11 @@
 // One metric across groups, classes or models.
 
 import { findMetric } from '../metrics/catalogue.js';
-import { decidingMetric, rankedModels } from '../report/comparison-sections.js';
 import { plural, showGroup, showLabel, showPercent } from '../report/format.js';
 import { definedValue } from '../report/gaps.js';
 import { groupMetrics, weakestGroups } from '../report/sections.js';
 import type { Comparison, Difference, Report } from '../report/types.js';
+import { decidingMetric, rankedModels } from '../report/verdict.js';
 import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
 import { type Dot, dotPlot } from './dot-plot.js';
 import { metricTitle } from './metric-titles.js';

@@ -1,4 +1,4 @@
-import type { Options } from '../columns/options.js';
+import type { Goal, Options } from '../columns/options.js';
 import { AciertoError, guarded } from '../errors.js';
 import type { Contender } from '../inference/contender.js';
 import { holm, type Tested } from '../inference/paired.js';
@@ -41,7 +41,14 @@ export function compare(columns: ComparedColumns, options: Options = {}): Compar
       for (const [at, adjusted] of holm(rows.map((row) => row.pValue)).entries()) rows[at].adjustedPValue = adjusted;
     }
     const reports = Object.fromEntries(models.map(({ name, report }) => [name, report]));
-    return { models: reports, differences, level: settings.level, notes: notesOnComparison(reports, differences) };
+    const goal = models.some(({ summary }) => summary.isTuned) && { goal: structuredClone(options.threshold as Goal) };
+    return {
+      models: reports,
+      differences,
+      level: settings.level,
+      ...goal,
+      notes: notesOnComparison(reports, differences),
+    };
   });
 }
 

@@ -1,83 +1,21 @@
 // A comparison as blocks: the models ranked, a verdict, and the differences behind it.
 
-import { findMetric } from '../metrics/catalogue.js';
 import { type Block, heading, paragraph } from './blocks.js';
-import { plural, showLabel, showMetric, showPercent, showPValue } from './format.js';
-import { definedValue } from './gaps.js';
-import { byValue, headline, noteSection, showInterval } from './sections.js';
-import type { Comparison, Difference } from './types.js';
+import {
+  plural,
+  showAmount,
+  showGroup,
+  showLabel,
+  showMetric,
+  showPercent,
+  showPValue,
+  showThreshold,
+} from './format.js';
+import { headline, MAX_GROUP_ROWS, noteSection, showInterval, weakestGroups } from './sections.js';
+import type { Comparison, Report } from './types.js';
+import { decidingMetric, differencesFrom, rankedModels, showValue, tunedMetric, verdict } from './verdict.js';
 
-/** The first of these that most pairs were tested on ranks the models. */
-const DECIDING = ['rocAuc', 'macroRocAuc', 'f1', 'macroF1', 'accuracy', 'mcc', 'logLoss'];
 const TEST_NAMES = { mcnemar: 'McNemar', delong: 'DeLong', bootstrap: 'bootstrap' };
-
-/** 1 if more is better, and -1 if less is. */
-const directionOf = (metric: string): number => (findMetric(metric).better === 'lower' ? -1 : 1);
-
-export function decidingMetric({ differences }: Comparison): string | undefined {
-  const pairs = (name: string): number =>
-    differences.reduce((sum, row) => sum + (row.metric !== name ? 0 : Number.isNaN(row.pValue) ? 0.5 : 1), 0);
-  return DECIDING.filter((name) => pairs(name) > 0).sort((a, b) => pairs(b) - pairs(a))[0];
-}
-
-/** The models' names, best first. */
-export function rankedModels(comparison: Comparison): string[] {
-  const metric = decidingMetric(comparison);
-  const names = Object.keys(comparison.models);
-  if (!metric) return names;
-  const badness = (name: string): number => -directionOf(metric) * definedValue(comparison.models[name], metric);
-  return names.sort((a, b) => byValue(badness(a), badness(b)));
-}
-
-/** The differences of `model` from every other, each as `model` less the other. */
-function differencesFrom({ differences }: Comparison, model: string): Difference[] {
-  return differences.flatMap((row): Difference[] => {
-    if (row.b !== model) return row.a === model ? [row] : [];
-    const [low, high] = row.interval;
-    return [{ ...row, a: row.b, b: row.a, difference: 0 - row.difference, interval: [0 - high, 0 - low] }];
-  });
-}
-
-/** Which model wins and by how much, or that the data cannot tell. */
-export function verdict(comparison: Comparison): string {
-  const metric = decidingMetric(comparison);
-  if (!metric) return 'The models have no metric in common, so they cannot be ranked.';
-  const [best, ...others] = rankedModels(comparison);
-  const all = differencesFrom(comparison, best);
-  const isClear = ({ adjustedPValue }: Difference): boolean => adjustedPValue < 1 - comparison.level;
-  const leads = others.flatMap((name) => all.filter((row) => row.b === name && row.metric === metric));
-  if (leads.length === 0) return `${showLabel(best)} is first on ${metric}, but could not be tested against another.`;
-  const names = (rows: Difference[]): string => rows.map(({ b }) => showLabel(b)).join(', ');
-  const p = others.length > 1 ? 'Holm-adjusted p' : 'p';
-  const margin = ({ difference, interval, adjustedPValue }: Difference): string =>
-    Number.isNaN(adjustedPValue)
-      ? `${showMetric(difference)}, on too few rows for a test`
-      : `${showMetric(difference)} (${showPercent(comparison.level)} interval ${others.length > 1 ? 'for this pair alone ' : ''}${showInterval(interval)}, ${p} ${showPValue(adjustedPValue, '= ')})`;
-
-  const [beaten, close] = [leads.filter(isClear), leads.filter((row) => !isClear(row))];
-  const sentences =
-    close.length === 0
-      ? [`${showLabel(best)} wins on ${metric}: it beats ${showLabel(leads[0].b)} by ${margin(leads[0])}.`]
-      : [
-          `The data cannot tell ${showLabel(best)} from ${names(close)} on ${metric}: its lead over ${showLabel(close[0].b)} is ${margin(close[0])}.`,
-        ];
-  const rest = beaten.filter((row) => close.length > 0 || row !== leads[0]);
-  if (rest.length > 0) sentences.push(`It ${close.length > 0 ? 'does beat' : 'also beats'} ${names(rest)}.`);
-
-  // Another metric may separate the two nearest models, or point the other way.
-  const rival = (close[0] ?? leads[0]).b;
-  const clear = all.filter((row) => row.b === rival && row.metric !== metric && isClear(row));
-  for (const [name, sign] of close.length > 0
-    ? ([
-        [best, 1],
-        [rival, -1],
-      ] as const)
-    : ([[rival, -1]] as const)) {
-    const won = clear.filter((row) => sign * directionOf(row.metric) * row.difference > 0).map((row) => row.metric);
-    if (won.length > 0) sentences.push(`On ${won.join(', ')}, ${showLabel(name)} is the better of the two.`);
-  }
-  return sentences.join(' ');
-}
 
 export function rankingSection(comparison: Comparison): Block[] {
   const deciding = decidingMetric(comparison);
@@ -86,12 +24,51 @@ export function rankingSection(comparison: Comparison): Block[] {
   const withInterval = !!deciding && Object.values(comparison.models).some(({ intervals }) => intervals);
   const rows = rankedModels(comparison).map((name) => {
     const report = comparison.models[name];
-    const values = metrics.map((metric) => (metric in report.metrics ? showMetric(definedValue(report, metric)) : ''));
+    const values = metrics.map((metric) => showValue(report, metric));
     if (withInterval) values.splice(1, 0, showInterval(report.intervals?.[metrics[0]]));
     return [showLabel(name), ...values];
   });
   const header = ['model', ...(withInterval ? metrics.toSpliced(1, 0, 'interval') : metrics)];
   return [heading(deciding ? `Models, best ${deciding} first` : 'Models'), { kind: 'table', header, rows }];
+}
+
+/** What each model does at its threshold, where there is a positive class. */
+export function thresholdSection(comparison: Comparison): Block[] {
+  const { models, goal } = comparison;
+  const tuned = tunedMetric(comparison);
+  const reports = Object.values(models);
+  if (!reports.some(({ threshold }) => typeof threshold === 'number')) return [];
+  const named = [tuned ?? [], Object.keys(goal?.subjectTo ?? {}), 'precision', 'recall', 'fpr', 'fBeta', 'cost'].flat();
+  const metrics = [...new Set(named)].filter((metric) => reports.some((report) => metric in report.metrics));
+  const rows = rankedModels(comparison, tuned).map((name) => {
+    const { threshold } = models[name];
+    const values = metrics.map((metric) => showValue(models[name], metric));
+    return [showLabel(name), typeof threshold === 'number' ? showThreshold(threshold) : '', ...values];
+  });
+  return metrics.length > 0
+    ? [heading('At the threshold'), { kind: 'table', header: ['model', 'threshold', ...metrics], rows }]
+    : [];
+}
+
+/** The deciding metric in each group, the best model's weakest first. Every model has the same groups, in the same order. */
+export function modelsByGroupSection(comparison: Comparison): Block[] {
+  const metric = tunedMetric(comparison) ?? decidingMetric(comparison);
+  const names = rankedModels(comparison, metric);
+  const best = comparison.models[names[0]];
+  const { groups } = best;
+  if (!metric || !groups) return [];
+  const rows = weakestGroups(best, metric)
+    .slice(0, MAX_GROUP_ROWS)
+    .map((group) => {
+      const own = names.map((name) => comparison.models[name].groups?.[groups.indexOf(group)] as Report);
+      return [showGroup(group.group), showAmount(group.samples), ...own.map((report) => showValue(report, metric))];
+    });
+  const title =
+    groups.length > rows.length
+      ? `${metric} in the ${rows.length} weakest of ${plural(groups.length, 'group')}`
+      : `${metric} by group`;
+  const header = [Object.keys(groups[0].group).map(showLabel).join(' / '), 'rows', ...names.map(showLabel)];
+  return [heading(title), { kind: 'table', header, rows }];
 }
 
 /** The best model against each other one. The other pairs are in the comparison's `differences`. */
@@ -121,7 +98,9 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
   return [
     paragraph(`${plural(reports.length, 'model')} on ${headline({ ...reports[0], threshold })}`),
     ...rankingSection(comparison),
+    ...thresholdSection(comparison),
     ...differenceSection(comparison),
+    ...modelsByGroupSection(comparison),
     heading('Verdict'),
     paragraph(verdict(comparison)),
     ...noteSection(comparison),

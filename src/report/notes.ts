@@ -3,8 +3,10 @@
 import { show, showList } from '../errors.js';
 import { occurs } from '../metrics/averages.js';
 import { total as sumOf } from '../tallies/cells.js';
+import { liesInUnitRange } from '../tallies/read-rows.js';
 import { plural, showAmount, showMetric, showPercent } from './format.js';
-import type { Frame, Measured } from './measure.js';
+import type { Frame } from './frame.js';
+import type { Measured } from './measure.js';
 import type { Note, Report } from './types.js';
 
 /** Below this many rows, a rate's 95% interval is wider than about ±0.18. */
@@ -80,9 +82,12 @@ function outweighs(more: number, fewer: number, report: Report, { evidence }: Me
   return more >= 3 * fewer && (more - fewer) * rowsPerWeight >= 10;
 }
 
+const misses = (fn: number): string => `${plural(fn, 'positive')} (false negatives)`;
+const alarms = (fp: number): string => `${plural(fp, 'negative')} (false positives)`;
+
 const leansNegative: Rule = (report, measured) => {
   const { fp = 0, fn = 0 } = measured.evidence.outcomes ?? {};
-  const mistakes = `it misses ${showAmount(fn)} positives (false negatives) and wrongly flags ${showAmount(fp)} negatives (false positives)`;
+  const mistakes = `it misses ${misses(fn)} and wrongly flags ${alarms(fp)}`;
   return (
     outweighs(fn, fp, report, measured) &&
     `The model leans negative: ${mistakes}. Recall is its weak side; a lower threshold would raise it.`
@@ -91,7 +96,7 @@ const leansNegative: Rule = (report, measured) => {
 
 const leansPositive: Rule = (report, measured) => {
   const { fp = 0, fn = 0 } = measured.evidence.outcomes ?? {};
-  const mistakes = `it wrongly flags ${showAmount(fp)} negatives (false positives) and misses ${showAmount(fn)} positives (false negatives)`;
+  const mistakes = `it wrongly flags ${alarms(fp)} and misses ${misses(fn)}`;
   return (
     outweighs(fp, fn, report, measured) &&
     `The model leans positive: ${mistakes}. Precision is its weak side; a higher threshold would raise it.`
@@ -126,6 +131,21 @@ const thresholdUnused: Rule = (_report, _measured, { summary }) => {
   return `\`threshold\` had no effect: labels come from ${summary.form.predicted ? '`predicted`' : "each row's highest score"}.`;
 };
 
+/** Probabilities with a threshold meant as a percentage, or that were taken for logits. */
+const otherScale: Rule = ({ threshold }, _measured, { summary }) => {
+  const { scoreFacts, options, form } = summary;
+  if (form.width === 0 || !liesInUnitRange(scoreFacts)) return undefined;
+  if (options.logits)
+    return form.width === 1 && 'Every logit lies between 0 and 1. If the scores are probabilities, leave out `logits`.';
+  return (
+    typeof threshold === 'number' &&
+    threshold > 1 &&
+    threshold < Infinity &&
+    !summary.isTuned &&
+    `The threshold is ${threshold}, but every score lies between 0 and 1, so nothing is flagged. Write a share as 0.5, not as 50.`
+  );
+};
+
 const secondColumn: Rule = ({ labels }, _measured, { positive, scored }) =>
   scored >= 0 &&
   positive < 0 &&
@@ -143,6 +163,7 @@ const OF_GROUP: [string, Rule][] = [['small-group', smallGroup]];
 const OF_WHOLE: [string, Rule][] = [
   ['tuned-on-same-rows', tunedOnSameRows],
   ['threshold-unused', thresholdUnused],
+  ['other-scale', otherScale],
   ['second-column', secondColumn],
   ['small-group', smallGroups],
 ];

@@ -16,7 +16,7 @@ import type { Ranked } from '../tallies/ranked.js';
 import type { Rows } from '../tallies/rows.js';
 import type { Part } from '../tallies/summary.js';
 import { cellsAt } from '../tallies/two-classes.js';
-import type { Frame } from './measure.js';
+import type { Frame } from './frame.js';
 import type { Curves } from './types.js';
 
 const MAX_PAIRWISE_CLASSES = 100;

@@ -5,7 +5,7 @@ import { type Areas, areasOf, partialRocAuc } from '../metrics/areas.js';
 import { coverageOf } from '../metrics/averages.js';
 import * as curves from '../metrics/curves.js';
 import { fullTable, type ThresholdTable, thinnedTable } from '../metrics/threshold-table.js';
-import { tune } from '../metrics/tuning.js';
+import { tune, withGoal } from '../metrics/tuning.js';
 import type { Classes } from '../tallies/classes.js';
 import type { Ranked } from '../tallies/ranked.js';
 import { liesInUnitRange } from '../tallies/read-rows.js';
@@ -116,7 +116,7 @@ export class Ranking {
         `The threshold is ${show(threshold)}, but must be a number in the scores' own units.`,
       );
     }
-    return new ConfusionMatrix(this.#classes, cellsAt(this.#ranked, threshold, this.#scored, false), this.#options);
+    return this.#matrixAt(threshold, this.#options);
   }
 
   /** The observed score, or Infinity, that best serves a goal. Among equally good ones, the highest. */
@@ -124,7 +124,11 @@ export class Ranking {
     const covered = coverageOf(this.#classes, this.#options);
     const sides: [boolean, boolean] | undefined = covered && [covered[1 - this.#scored], covered[this.#scored]];
     const best = guarded(() => tune(this.#ranked, checkGoal(goal), this.#options, sides));
-    return { ...best, matrix: this.at(best.threshold) };
+    return { ...best, matrix: this.#matrixAt(best.threshold, withGoal(this.#options, goal)) };
+  }
+
+  #matrixAt(threshold: number, options: Options): ConfusionMatrix {
+    return new ConfusionMatrix(this.#classes, cellsAt(this.#ranked, threshold, this.#scored, false), options);
   }
 
   #swept(): Areas {

@@ -7,9 +7,9 @@ import { definedValue } from './gaps.js';
 import { isSmallGroup } from './notes.js';
 import type { ClassRow, GroupReport, Report } from './types.js';
 
-const MAX_MATRIX_CLASSES = 12;
+const MAX_PRINTED_CLASSES = 12;
 const MAX_CLASS_ROWS = 30;
-const MAX_GROUP_ROWS = 20;
+export const MAX_GROUP_ROWS = 20;
 
 export function headline({ task, samples, skipped, labels, positive, threshold }: Report): string {
   const parts = [
@@ -22,7 +22,7 @@ export function headline({ task, samples, skipped, labels, positive, threshold }
 }
 
 export function matrixSection({ labels, matrix, confusions }: Report): Block[] {
-  if (matrix && labels.length <= MAX_MATRIX_CLASSES) {
+  if (matrix && labels.length <= MAX_PRINTED_CLASSES) {
     const rows = matrix.map((counts, index) => [showLabel(labels[index]), ...counts.map(showAmount)]);
     return [
       heading('Confusion matrix'),
@@ -154,8 +154,7 @@ export function groupMetrics({ metrics }: Report): string[] {
 }
 
 /** Weakest first. Groups too small to trust come after the others, so that they do not crowd out real failures. */
-export function weakestGroups(report: Report): GroupReport[] {
-  const [name] = groupMetrics(report);
+export function weakestGroups(report: Report, name = groupMetrics(report)[0]): GroupReport[] {
   const sign = allMetrics().get(name)?.better === 'lower' ? -1 : 1;
   return (report.groups ?? []).toSorted(
     (a, b) =>

@@ -1,5 +1,6 @@
 import type { GroupValue } from '../columns/groups.js';
 import type { Label } from '../columns/label.js';
+import type { Goal } from '../columns/options.js';
 import type { Bounds } from '../metrics/areas.js';
 import type { ReliabilityBin } from '../metrics/calibration.js';
 import type { ThresholdTable } from '../metrics/threshold-table.js';
@@ -101,5 +102,7 @@ export interface Comparison {
   differences: Difference[];
   /** Of the intervals. */
   level: number;
+  /** What each model's threshold was chosen for, if thresholds were tuned. */
+  goal?: Goal;
   notes: Note[];
 }

@@ -22,6 +22,18 @@ export function formOf(batch: Batch, options: Options): Form {
   return form;
 }
 
+/** Scores that are all missing do not show how many columns they have, so they take the width of the rows before. */
+export function widened(batch: Batch, known: Form | undefined): Batch {
+  const { scores } = batch;
+  if (!known || known.width <= 1 || scores?.width !== 1 || !scores.data.every(Number.isNaN)) return batch;
+  const data = new Float32Array(batch.rows * known.width).fill(Number.NaN);
+  return { ...batch, scores: { ...scores, width: known.width, data } };
+}
+
+/** For the same reason, rows that were all left out are taken to have had the scores of `other`. */
+export const formOfLeftOut = (form: Form, other: Form | undefined): Form =>
+  form.width === 1 && other && other.width > 1 ? { ...form, kind: other.kind, width: other.width } : form;
+
 function checkThreshold({ kind, width }: Form, { threshold, binned }: Options): void {
   let fault: string | undefined;
   if (Array.isArray(threshold) && (kind !== 'multilabel' || (width > 0 && threshold.length !== width))) {

@@ -2,7 +2,8 @@
 
 import type { Batch } from '../columns/batch.js';
 import { readLabelSets } from '../columns/label-sets.js';
-import { KEPT, PROBABILITY_SLACK, screenRows } from '../columns/screen.js';
+import { PROBABILITY_SLACK } from '../columns/numbers.js';
+import { KEPT, screenRows } from '../columns/screen.js';
 import { Selection } from '../columns/selection.js';
 import { F32, type FloatArray, typeOf } from '../engine/arrays.js';
 import type { Extent } from '../engine/engine.js';

@@ -8,7 +8,7 @@ import { selectEngine } from '../engine/select.js';
 import { guarded } from '../errors.js';
 import { type Cells, CellTable } from './cells.js';
 import { countLabels, type LabelSink, leaveOut, type Reader } from './count-labels.js';
-import { checkSameForm, type Form, formOf } from './form.js';
+import { checkSameForm, type Form, formOf, formOfLeftOut, widened } from './form.js';
 import { readMultilabel, readScored, type ScoreFacts } from './read-rows.js';
 import { copyRows, eachGroup, RowStore, type Rows, totalLength } from './rows.js';
 import { Sums, type SumsState } from './sums.js';
@@ -41,10 +41,12 @@ export class Tally implements Reader {
   /** Rows with scores are either kept whole, for exact ranking, or summed by group as they come. */
   readonly store = new RowStore();
   readonly sums: (Sums | undefined)[] = [];
+  private readonly forgetLabels: () => void;
 
   constructor(readonly options: Options) {
     this.engine = selectEngine(options.engine);
     this.labels = new LabelDictionary(options);
+    this.forgetLabels = this.labels.checkpoint();
   }
 
   get keepsRows(): boolean {
@@ -58,9 +60,10 @@ export class Tally implements Reader {
   }
 
   /** `fates` leaves out rows for a reason that this batch does not show. */
-  addBatch(batch: Batch, borrow: boolean, fates?: Uint8Array): void {
-    if (batch.rows === 0) return;
+  addBatch(given: Batch, borrow: boolean, fates?: Uint8Array): void {
+    if (given.rows === 0) return;
     this.atomically((sink, sumsOf) => {
+      const batch = widened(given, this.form);
       const form = this.adopt(formOf(batch, this.options));
       const ordered =
         form.groups.length < 2
@@ -104,7 +107,7 @@ export class Tally implements Reader {
     const { form: other } = state;
     if (!other) return;
     this.atomically((_sink, sumsOf) => {
-      const form = this.adopt(other);
+      const form = this.adopt(state.cells.a.length > 0 ? other : formOfLeftOut(other, this.form));
       this.checkRoom(totalLength(state.rows));
       const labelIds = this.labels.absorb(state.labels, state.isDeclared);
       const groupIds = state.groups.map((values) =>
@@ -150,9 +153,13 @@ export class Tally implements Reader {
   }
 
   private adopt(form: Form): Form {
-    if (this.form) checkSameForm(this.form, form);
-    else [this.form, this.groups] = [form, new GroupDictionary(form.groups)];
-    return this.form;
+    if (!this.form) this.groups = new GroupDictionary(form.groups);
+    const known = this.form && this.cells.length === 0 ? formOfLeftOut(this.form, form) : (this.form ?? form);
+    checkSameForm(known, form);
+    // A matrix numbers its classes by column.
+    if (this.form && known !== this.form) this.forgetLabels();
+    this.form = known;
+    return known;
   }
 
   private checkRoom(rows: number): void {

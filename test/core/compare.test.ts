@@ -3,8 +3,9 @@ import { type Comparison, compare, type Difference, evaluate } from '../../src/i
 import { signTest } from '../../src/inference/distributions.js';
 import { holm } from '../../src/inference/paired.js';
 import { Random } from '../../src/inference/random.js';
-import { comparisonBlocks, rankedModels, verdict } from '../../src/report/comparison-sections.js';
+import { comparisonBlocks } from '../../src/report/comparison-sections.js';
 import { toText } from '../../src/report/text.js';
+import { rankedModels, verdict } from '../../src/report/verdict.js';
 import frozen from '../reference/inference.json';
 import { SCENARIOS } from '../support/simulation.js';
 import { ENGINES, expectClose, refusal } from './helpers.js';

@@ -110,3 +110,21 @@ describe.each(ENGINES)('%s', (engine) => {
     expect(evaluator.report()).toEqual(expected);
   });
 });
+
+test('a shard whose scores are all missing merges with a matrix, either way round', () => {
+  const shard = (truth, scores) => new Evaluator({ missing: 'skip' }).update({ truth, scores });
+  const [blank, full] = [
+    () => shard([2], [null]),
+    () =>
+      shard(
+        [0, 1],
+        [
+          [0.5, 0.3, 0.2],
+          [0.5, 0.3, 0.2],
+        ],
+      ),
+  ];
+  for (const merged of [blank().merge(full()), full().merge(blank())])
+    expect(merged.report()).toMatchObject({ labels: [0, 1, 2], samples: 2, skipped: 1, metrics: { accuracy: 0.5 } });
+  expect(() => shard([1], [0.5]).merge(full())).toThrow(/same columns/);
+});

@@ -86,3 +86,29 @@ test('files read at once or in turn share no labels', async () => {
   for (const [index, expected] of ['ba', 'ab', 'dc'].entries())
     expect(await confusions(files[index])).toEqual([expected]);
 });
+
+test("a path to a list's length is not taken for a value", async () => {
+  const text = '{"truth":1,"hits":[0]}\n{"truth":1,"hits":[0]}\n{"truth":0,"hits":[]}\n';
+  expect((await expectAlike(text, { predicted: 'hits.length' })).metrics.accuracy).toBe(1);
+});
+
+test('a list that holds text, or changes its length, is refused by its line', async () => {
+  const good = '{"truth":1,"p":[0.2,0.3,0.5]}\n'.repeat(10);
+  expect((await expectAlike(`${good}{"truth":1,"p":["0.2",0.3,0.5]}\n`, { scores: 'p' })).message).toMatch(/line 11/);
+  expect((await outcome(`${good}{"truth":1,"p":[0.2,0.3,0.4,0.1]}\n`, { scores: 'p' })).message).toMatch(/line 11/);
+});
+
+test.each(['wasm', 'js'])('long runs of lines without their list of scores are skipped, by %s', async (engine) => {
+  const [good, blank] = ['{"y":1,"l":[1,2,0]}\n{"y":2,"l":[2,1,0]}\n', '{"y":2,"l":null}\n'];
+  const options = { engine, truth: 'y', scores: 'l', logits: true, missing: 'skip' };
+  for (const parts of [
+    [good, blank],
+    [blank.repeat(9000), good],
+    [good, blank.repeat(9000), good],
+  ]) {
+    const skipped = parts.join('').split('null').length - 1;
+    expect(await evaluateFile(new Blob(parts), options)).toMatchObject({ skipped, metrics: { accuracy: 0.5 } });
+    const { columns } = await loadFile(new Blob(parts), options);
+    expect(evaluate(columns, { logits: true, missing: 'skip' })).toMatchObject({ skipped, metrics: { accuracy: 0.5 } });
+  }
+});

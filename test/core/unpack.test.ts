@@ -28,10 +28,10 @@ describe.each(ENGINES)("Parquet's runs of codes in %s", (name) => {
     expected.length -= 3;
     for (const Type of bits <= 8 ? [Uint8Array, Int32Array] : [Int32Array]) {
       const codes = new Type(expected.length);
-      expect(engine.unpackCodes(Uint8Array.from(bytes), bits, codes)).toBe(true);
+      expect(engine.unpackCodes(Uint8Array.from(bytes), bits, codes)).toBe(Math.max(...expected));
       expect([...codes]).toEqual(expected);
       for (const cut of [0, 1, bytes.length - bits - 1])
-        expect(engine.unpackCodes(Uint8Array.from(bytes.slice(0, cut)), bits, codes)).toBe(false);
+        expect(engine.unpackCodes(Uint8Array.from(bytes.slice(0, cut)), bits, codes)).toBe(-1);
     }
   });
 });

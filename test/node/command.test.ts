@@ -58,6 +58,20 @@ describe('gates', () => {
     expect(run([labels, ...gates.flatMap((gate) => ['--require', gate])]).status).toBe(status),
   );
 
+  test.each([
+    ['recall', /in quotes/],
+    ['recall>=', /number is missing/],
+    ['recall>=90%', /no % sign/],
+    ['recall>=0.4,fpr<=0.1', /repeat the flag/],
+    ['cost<=100', /--costs fp=1,fn=20/],
+    ['pr_auc>=0.5', /Did you mean "averagePrecision"/],
+  ])('%s is refused with the way out', (gate, advice) => expect(refusal(labels, '--require', gate)).toMatch(advice));
+
+  test('every gate is listed, and a percentage gets a hint', () => {
+    const { stdout } = run([labels, '--require', 'recall>=0.5', '--require', 'f1>=90']);
+    expect(stdout).toMatch(/Gates\n.*recall>=0\.5 holds.*\n.*f1>=90 fails.*not\s+as\s+90/s);
+  });
+
   test('a 0/0 passes no gate, whatever stands for it', () => {
     const { status, stderr } = run(
       ['-', '--zero-division', '1', '--require', 'precision>=0.9'],
@@ -68,6 +82,23 @@ describe('gates', () => {
 });
 
 describe('flags', () => {
+  test('a comparison shows each threshold, the goal and the groups', () => {
+    const goal = ['--tune', 'recall', '--subject-to', 'precision>=0.5', '--by', 'region'];
+    const { stdout } = run(['compare', fraud, '--scores', 'old', '--scores', 'new', ...goal]);
+    const { threshold, metrics, groups } = json(fraud, '--scores', 'new', ...goal);
+    expect(stdout).toMatch(new RegExp(`new +${threshold} +${metrics.recall.toFixed(4)}`));
+    expect(stdout).toContain(`On the goal, recall, new leads with ${metrics.recall.toFixed(4)}`);
+    expect(stdout).toMatch(new RegExp(`${groups[1].group.region} +[\\d,]+ +${groups[1].metrics.recall.toFixed(4)}`));
+  });
+
+  test('goals and thresholds that cannot be meant are refused or noted', () => {
+    const scores = [fraud, '--scores', 'new'];
+    expect(refusal(...scores, '--tune', 'recall', '--subject-to', 'precision>=50')).toMatch(/not as 90/);
+    expect(refusal(...scores, '--threshold', '0.2', '--threshold', '0.1')).toMatch(/Give it once/);
+    for (const flags of [['--threshold', '50'], ['--logits']])
+      expect(json(...scores, ...flags).notes.map(({ code }) => code)).toContain('other-scale');
+  });
+
   test('tuning under a constraint', () => {
     const { metrics, threshold } = json(fraud, '--scores', 'new', '--tune', 'recall', '--subject-to', 'precision>=0.8');
     expect(metrics.precision).toBeGreaterThanOrEqual(0.8);

@@ -9,7 +9,7 @@ import { file, inProject } from '../support/command.js';
 
 const fixture = (name) => inProject(`test/fixtures/formats/${name}`);
 const table = JSON.parse(readFileSync(fixture('table.json'), 'utf8'));
-const tables = readdirSync(fixture('')).filter((name) => /parquet|feather|arrow/.test(name));
+const tables = readdirSync(fixture('')).filter((name) => /parquet|feather|arrow/.test(name) && name !== 'runs.parquet');
 const labels = evaluate({ truth: table.truth, predicted: table.predicted });
 const matrix = evaluate({ truth: table.code, scores: table.probs });
 const binary = evaluate({ truth: table.is_cat, scores: table.p_cat });
@@ -49,6 +49,14 @@ test('a Parquet page that fails its checksum is refused', async () => {
   const bytes = readFileSync(fixture('v2.parquet'));
   bytes[bytes.indexOf('dog')] ^= 1;
   await expect(evaluateFiles(file('flipped.parquet', bytes))).rejects.toThrow(/checksum/);
+});
+
+test.each(['wasm', 'js'])('a Parquet code outside its dictionary is refused by %s', async (engine) => {
+  const bytes = readFileSync(fixture('runs.parquet'));
+  // Three runs of 100, with the codes 0, 1 and 2.
+  bytes[bytes.indexOf(Buffer.from([200, 1, 0, 200, 1, 1, 200, 1, 2])) + 8] = 3;
+  expect((await evaluateFiles(fixture('runs.parquet'), { engine })).metrics.rocAuc).toBe(1);
+  await expect(evaluateFile(new Blob([bytes]), { engine })).rejects.toThrow(/outside its dictionary/);
 });
 
 describe('.npy', () => {

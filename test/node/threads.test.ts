@@ -1,7 +1,7 @@
 // Workers run the built package, so these tests do too.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evaluateFiles } from '../../dist/node.js';
@@ -42,6 +42,19 @@ test('the first fault is the one named', () => {
     ),
   );
   for (const threads of ['1', '4']) expect(refusal(path, '--threads', threads)).toContain('line 60001:');
+});
+
+test('bytecode that is damaged, or made from other source, is not run', () => {
+  const copy = join(scratch, 'edited');
+  cpSync(dirname(command), copy, { recursive: true });
+  const files = readdirSync(copy, { recursive: true, encoding: 'utf8' }).map((name) => join(copy, name));
+  const small = file('small.csv', 'truth,predicted\n1,1\n');
+  const output = () => spawnSync(process.execPath, [join(copy, 'cli.cjs'), small], { encoding: 'utf8' }).stdout;
+  for (const path of files.filter((name) => name.endsWith('.cjs')))
+    writeFileSync(path, readFileSync(path, 'utf8').replace('Confusion matrix', 'Confusion MATRIX'));
+  expect(output()).toContain('Confusion MATRIX');
+  for (const path of files.filter((name) => name.endsWith('.v8'))) writeFileSync(path, readFileSync(path).fill(0, 200));
+  expect(output()).toContain('Confusion MATRIX');
 });
 
 test('a failed worker fails the run, and a small file needs none', () => {

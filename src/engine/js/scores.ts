@@ -3,7 +3,7 @@ import {
   CLIP,
   type Extent,
   LAST_OF_SCORE,
-  type Load,
+  type Payload,
   POSITIVE,
   type RowLosses,
   type ScoredRows,
@@ -24,9 +24,9 @@ export function extent(values: FloatArray): Extent {
   return { least, greatest };
 }
 
-export function sort<T>(rows: ScoredRows, load: Load, use: (sorted: SortedRows) => T): T {
+export function sort<T>(rows: ScoredRows, payload: Payload, use: (sorted: SortedRows) => T): T {
   const [scores, truth] = [rows.scores.subarray(0, rows.scores.length), rows.truth.subarray(0, rows.truth.length)];
-  const sorted = load ? sortRows(scores, truth, load) : sortClassesAndMerge(scores, truth);
+  const sorted = payload ? sortRows(scores, truth, payload) : sortClassesAndMerge(scores, truth);
   for (let at = 0; at < scores.length; at++) {
     sorted.scores[at] += 0; // -0 becomes +0
     if (sorted.scores[at] !== sorted.scores[at + 1]) sorted.marks[at] |= LAST_OF_SCORE;
@@ -50,13 +50,13 @@ export function rocAuc(rows: ScoredRows): number {
   });
 }
 
-function sortRows(scores: FloatArray, truth: Uint8Array, load: NonNullable<Load>): Omit<SortedRows, 'positives'> {
+function sortRows(scores: FloatArray, truth: Uint8Array, payload: NonNullable<Payload>): Omit<SortedRows, 'positives'> {
   const rows = new Uint32Array(scores.length).map((_, row) => row).sort((a, b) => scores[b] - scores[a] || 0);
   const inOrder = <T extends FloatArray | Uint8Array>(values: T): T => values.map((_, at) => values[rows[at]]) as T;
   return {
     scores: inOrder(scores),
     marks: inOrder(truth),
-    ...(load === 'rows' ? { rows } : { weights: inOrder(load) }),
+    ...(payload === 'rows' ? { rows } : { weights: inOrder(payload) }),
   };
 }
 

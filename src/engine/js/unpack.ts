@@ -1,5 +1,5 @@
 /** assembly/unpack.ts describes the runs. */
-export function unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | Int32Array): boolean {
+export function unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | Int32Array): number {
   const codeAt = (at: number, shift: number): number =>
     ((runs[at] | (runs[at + 1] << 8) | (runs[at + 2] << 16) | (runs[at + 3] << 24)) >>> shift) & ((1 << bits) - 1);
   for (let row = 0, at = 0; row < codes.length; ) {
@@ -11,12 +11,14 @@ export function unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | 
     const isPacked = header & 1;
     const rows = Math.min(codes.length - row, (header >>> 1) * (isPacked ? 8 : 1));
     const length = Math.ceil(((isPacked ? rows : 1) * bits) / 8);
-    if (at >= runs.length || at + length > runs.length) return false;
+    if (at >= runs.length || at + length > runs.length) return -1;
     if (!isPacked) codes.fill(codeAt(at, 0), row, row + rows);
     else
       for (let code = 0; code < rows; code++) codes[row + code] = codeAt(at + ((code * bits) >>> 3), (code * bits) & 7);
     at += length;
     row += rows;
   }
-  return true;
+  let greatest = 0;
+  for (let row = 0; row < codes.length; row++) greatest = Math.max(greatest, codes[row]);
+  return greatest;
 }

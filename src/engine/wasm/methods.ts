@@ -5,14 +5,16 @@ import { type Coder, Interner, MAX_CODE_BITS, MAX_INTERNED } from './coder.js';
 import { padded } from './heap.js';
 import { TABLE_BYTES, type Workspace } from './workspace.js';
 
+/** A cell of the table holds a count; or Σw alone; or Σw, Σw² and a count. */
+export const CELL_BYTES = { count: 4, sum: 8, moments: 32 };
+
 /** What a tabulation is given. */
 export interface Job {
   workspace: Workspace;
   coders: Coder[];
   rows: number;
   weighted: boolean;
-  /** What a cell of the table takes: a count, Σw alone, or Σw, Σw² and a count. */
-  cellBytes: 4 | 8 | 32;
+  cellBytes: number;
   sink: CellSink;
 }
 
@@ -34,7 +36,7 @@ export function chooseMethod(job: Job): Method {
   if (coders.length === 2) {
     const radix = Math.max(first.size, second.size);
     if (widest === 1 && !weighted) return new Binary(job);
-    if (widest <= 4 && isLong && job.cellBytes === 32) return new Nibbles(job, 16);
+    if (widest <= 4 && isLong && job.cellBytes === CELL_BYTES.moments) return new Nibbles(job, 16);
     if (widest <= 4 && isLong && (!weighted || rows >= 16 * pairsOf(radix))) return new Pairs(job, radix);
     if (widest <= 8 && isLong && !weighted) return new Bytes(job);
     if (bits > 12 && !weighted && sink.margins?.comparable && first.isDirect && second.isDirect)
@@ -144,10 +146,10 @@ class Pairs extends Nibbles {
   private readonly tableBytes: number;
 
   constructor(job: Job, radix: number) {
-    const tableBytes = pairsOf(radix) * (job.weighted ? 16 : 4);
+    const tableBytes = pairsOf(radix) * (job.weighted ? 2 * CELL_BYTES.sum : CELL_BYTES.count);
     super(job, radix, tableBytes);
     this.tableBytes = tableBytes;
-    this.table += 256 * 8;
+    this.table += 16 * 16 * CELL_BYTES.sum;
   }
 
   override count(rows: number): number {

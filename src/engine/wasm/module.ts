@@ -43,7 +43,7 @@ export function instantiate<Exports = Kernels>(module: WebAssembly.Module, bytes
     const needed = Math.ceil(bytes / 2 ** 20);
     throw new AciertoError(
       'out-of-memory',
-      `Could not reserve ${needed} MiB for the engine. Free some memory, or evaluate scores with \`binned\`.`,
+      `Could not reserve ${needed} MiB for the engine. Free some memory, lift any ulimit -v, or evaluate scores with \`binned\`.`,
     );
   }
   if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'countBinary' || name === 'findCells')) {

@@ -55,6 +55,7 @@ export class Scanner {
   private readonly at = layOut();
   private readonly buffer: ArrayBuffer;
   private readonly words: Int32Array;
+  private isLent = false;
   private hasPowers = false;
   private separator = 0;
   private cells = 0;
@@ -74,12 +75,14 @@ export class Scanner {
     const scanner = released.get(module)?.deref() ?? new Scanner(module);
     const { kernels, at } = scanner;
     released.delete(module);
+    scanner.isLent = true;
     kernels.prepareTexts(at.slots, at.entries, MAX_TEXTS, at.arena, ARENA_BYTES);
     return scanner;
   }
 
   release(): void {
-    released.set(this.module, new WeakRef(this));
+    if (this.isLent) released.set(this.module, new WeakRef(this));
+    this.isLent = false;
   }
 
   /** Goes through lines of JSON that fit a template. Each then has `2 * values` cells, of which the even ones are its wanted values. */

@@ -1,7 +1,7 @@
 // Drives assembly/partition.ts and assembly/sort.ts, which describe the method.
 
 import { U8 } from '../arrays.js';
-import type { Load, ScoredRows, SortedRows } from '../engine.js';
+import type { Payload, ScoredRows, SortedRows } from '../engine.js';
 import { type Heap, Layout, padded } from './heap.js';
 import type { Workspace } from './workspace.js';
 
@@ -22,9 +22,9 @@ const bucketRows = (count: number): number => Math.max(BUCKET_ROWS, Math.ceil(10
 
 const floats = (size: number) => (size === 4 ? Float32Array : Float64Array);
 
-function layOut(start: number, { scores }: ScoredRows, load: Load) {
+function layOut(start: number, { scores }: ScoredRows, payload: Payload) {
   const { length: count, BYTES_PER_ELEMENT: size } = scores;
-  const loadSize = load === 'rows' ? 4 : (load?.BYTES_PER_ELEMENT ?? 0);
+  const payloadSize = payload === 'rows' ? 4 : (payload?.BYTES_PER_ELEMENT ?? 0);
   const binBits = count <= BUCKET_ROWS ? 1 : Math.min(MAX_BIN_BITS, 32 - Math.clz32(count) - 5);
   const bins = (1 << binBits) + 1;
   const sampled = count >= MIN_SAMPLED_ROWS && count <= MAX_SAMPLED_ROWS;
@@ -35,10 +35,10 @@ function layOut(start: number, { scores }: ScoredRows, load: Load) {
   return {
     binBits,
     sampled,
-    loadSize,
+    payloadSize,
     scores: layout.take(WINDOW * size),
     truth: layout.take(WINDOW),
-    load: layout.take(WINDOW * loadSize),
+    payload: layout.take(WINDOW * payloadSize),
     bins: layout.take(WINDOW * 4),
     counters: layout.take(2 ** 13),
     classCounts: layout.take(16),
@@ -49,10 +49,10 @@ function layOut(start: number, { scores }: ScoredRows, load: Load) {
     limits: layout.take(buckets * 4),
     keys: layout.take(places * size),
     marks: layout.take(count),
-    loads: layout.take(places * loadSize),
+    payloads: layout.take(places * payloadSize),
     // Only as much of these is touched as the largest bucket needs.
     spareKeys: layout.take(count * size),
-    spareLoads: layout.take(count * loadSize),
+    sparePayloads: layout.take(count * payloadSize),
     end: layout.end,
   };
 }
@@ -67,7 +67,7 @@ class Sorting {
     private readonly heap: Heap,
     private readonly at: ReturnType<typeof layOut>,
     private readonly input: ScoredRows,
-    private readonly load: Load,
+    private readonly payload: Payload,
   ) {
     ({ length: this.count, BYTES_PER_ELEMENT: this.size } = input.scores);
     this.bins = heap.kernels.planBins(this.size, input.extent.least, input.extent.greatest, at.binBits);
@@ -75,7 +75,7 @@ class Sorting {
   }
 
   run(): SortedRows {
-    const { heap, at, count, load } = this;
+    const { heap, at, count, payload } = this;
     // A sample saves a pass over the rows. If it misled, they are counted exactly.
     if (!(at.sampled && this.partition(SAMPLE))) this.partition(WINDOW);
     this.sortBuckets();
@@ -83,14 +83,14 @@ class Sorting {
       scores: new (floats(this.size))(heap.buffer, at.keys, count),
       marks: new Uint8Array(heap.buffer, at.marks, count),
       positives: heap.words[at.classCounts / 4 + 3],
-      rows: load === 'rows' ? new Uint32Array(heap.buffer, at.loads, count) : undefined,
-      weights: typeof load === 'object' ? new (floats(at.loadSize))(heap.buffer, at.loads, count) : undefined,
+      rows: payload === 'rows' ? new Uint32Array(heap.buffer, at.payloads, count) : undefined,
+      weights: typeof payload === 'object' ? new (floats(at.payloadSize))(heap.buffer, at.payloads, count) : undefined,
     };
   }
 
   /** Plans buckets from `looked` rows of each window, and fills them. False if one overflows. */
   private partition(looked: number): boolean {
-    const { heap, at, count, size, load } = this;
+    const { heap, at, count, size, payload } = this;
     const { kernels, words } = heap;
     for (let from = 0; from < count; from += WINDOW)
       kernels.countKeys(at.bins, this.binRows(from, looked), at.binCounts, 0);
@@ -114,10 +114,10 @@ class Sorting {
       if (!kernels.claimPlaces(at.bins, rows, at.binBuckets, at.cursors, at.limits, this.buckets)) return false;
       kernels.countBinary(at.truth, at.truth, rows, at.classCounts);
       kernels.fillPlaces(size, at.scores, at.bins, rows, at.keys);
-      if (!load) continue;
-      if (load === 'rows') kernels.numberRows(from, rows, at.load);
-      else heap.write(load.subarray(from, from + rows), at.load);
-      kernels.fillPlaces(at.loadSize, at.load, at.bins, rows, at.loads);
+      if (!payload) continue;
+      if (payload === 'rows') kernels.numberRows(from, rows, at.payload);
+      else heap.write(payload.subarray(from, from + rows), at.payload);
+      kernels.fillPlaces(at.payloadSize, at.payload, at.bins, rows, at.payloads);
     }
     return true;
   }
@@ -133,12 +133,13 @@ class Sorting {
   private sortBuckets(): void {
     const { at } = this;
     const { kernels, words } = this.heap;
-    kernels.prepareSort(at.spareKeys, at.spareLoads, at.counters);
-    const carrying = (this.size === 4 ? 0 : 3) + at.loadSize / 4;
+    kernels.prepareSort(at.spareKeys, at.sparePayloads, at.counters);
+    // As `Carrying` in assembly/partition.ts numbers them.
+    const carrying = (this.size === 4 ? 0 : 3) + at.payloadSize / 4;
     for (let bucket = 0, from = 0, to = 0, firstBin = 0; bucket < this.buckets; bucket++) {
       const rows = words[at.cursors / 4 + bucket] - from;
       const lastBin = words[at.plan / 4 + 2 * bucket + 1];
-      if (rows) kernels.sortBucket(carrying, at.keys, at.loads, at.marks, from, to, rows, firstBin, lastBin);
+      if (rows) kernels.sortBucket(carrying, at.keys, at.payloads, at.marks, from, to, rows, firstBin, lastBin);
       from = words[at.limits / 4 + bucket];
       to += rows;
       firstBin = lastBin + 1;
@@ -149,10 +150,10 @@ class Sorting {
 export function sort<T>(
   workspace: Workspace,
   input: ScoredRows,
-  load: Load,
+  payload: Payload,
   use: (sorted: SortedRows, heap: Heap) => T,
 ): T {
-  return workspace.withScratch(layOut(0, input, load).end, ({ heap, start }) =>
-    use(new Sorting(heap, layOut(start, input, load), input, load).run(), heap),
+  return workspace.withScratch(layOut(0, input, payload).end, ({ heap, start }) =>
+    use(new Sorting(heap, layOut(start, input, payload), input, payload).run(), heap),
   );
 }

@@ -1,7 +1,7 @@
 import { F64, type FloatArray, rowsOf, typeOf } from '../arrays.js';
 import { type Axis, type CellSink, COUNTING_RUN, SUMMING_RUN } from '../engine.js';
 import { Coder } from './coder.js';
-import { chooseMethod, type Job, type Method } from './methods.js';
+import { CELL_BYTES, chooseMethod, type Job, type Method } from './methods.js';
 import { LONG_WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
 
 const DRAIN_CELLS = WINDOW_ROWS / 2;
@@ -25,7 +25,7 @@ export class Tabulation {
       coders,
       rows: axes[0].length,
       weighted: weights !== undefined,
-      cellBytes: weights ? (sink.margins ? 8 : 32) : 4,
+      cellBytes: weights ? (sink.margins ? CELL_BYTES.sum : CELL_BYTES.moments) : CELL_BYTES.count,
       sink,
     };
     this.method = chooseMethod(this.job);

@@ -7,14 +7,14 @@ export function unpackCodes(
   runs: Uint8Array,
   bits: number,
   codes: Uint8Array | Int32Array,
-): boolean {
+): number {
   const layout = new Layout(0);
   const [given, found] = [layout.take(runs.length), layout.take(codes.byteLength)];
   return workspace.withScratch(layout.end, ({ heap, start }) => {
     const size = codes.BYTES_PER_ELEMENT;
     heap.write(runs, start + given, U8);
-    if (!heap.kernels.unpackCodes(start + given, runs.length, bits, size, start + found, codes.length)) return false;
+    const greatest = heap.kernels.unpackCodes(start + given, runs.length, bits, size, start + found, codes.length);
     codes.set(new (size === 1 ? Uint8Array : Int32Array)(heap.buffer, start + found, codes.length));
-    return true;
+    return greatest;
   });
 }

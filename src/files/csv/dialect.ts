@@ -3,10 +3,11 @@
 import { MAX_WINDOW, type Scanner } from '../../engine/wasm/scanner.js';
 import { AciertoError, printable, show } from '../../errors.js';
 import { USUAL_NAMES } from '../names.js';
+import { fillWindow } from '../scanning.js';
 import { fileError, type Source } from '../source.js';
 import { foldName, parseLabel, parseNumber } from '../spelling.js';
 import { LINE_TOO_LONG } from '../table.js';
-import { fillWindow, glanceAt, nameOf } from './text.js';
+import { glanceAt, nameOf } from './text.js';
 
 export interface Hints {
   /** Columns that the caller has named. */

@@ -1,6 +1,7 @@
 import type { EngineChoice } from '../../engine/choice.js';
 import { MAX_WINDOW, Scanner, type Structure } from '../../engine/wasm/scanner.js';
 import { printable } from '../../errors.js';
+import { CR, fillWindow, LF, SCAN_WINDOW } from '../scanning.js';
 import { fileError, readBytes, type Source } from '../source.js';
 import { parseLabel } from '../spelling.js';
 import {
@@ -15,7 +16,6 @@ import {
   type Wanted,
 } from '../table.js';
 import { type Dialect, FirstLineUnclear, findDialect, type Hints, UNCLOSED_QUOTE } from './dialect.js';
-import { CR, fillWindow, LF, SCAN_WINDOW } from './text.js';
 import { type Target, WindowReader } from './window.js';
 
 /** How many lines are tried as the first row of a span. */

@@ -2,11 +2,13 @@
 
 import type { Scanner } from '../../engine/wasm/scanner.js';
 import { show } from '../../errors.js';
+import { CR, LF } from '../scanning.js';
 import { fileError, type Source } from '../source.js';
 import { foldName, parseNumber } from '../spelling.js';
 import type { Use } from '../table.js';
+import { NOT_UTF8 } from '../utf8.js';
 import type { Dialect } from './dialect.js';
-import { CR, decodeCell, glanceAt, LF, NOT_UTF8, nameOf } from './text.js';
+import { decodeCell, glanceAt, nameOf } from './text.js';
 
 /** A wanted column, and where its values gather until a chunk is full. */
 export interface Target {

@@ -28,7 +28,7 @@ function offsetsOf({ type, offsets, values, length }: Batch<unknown>): Int32Arra
 export class TextCoder {
   private readonly texts: unknown[] = [];
 
-  constructor(readonly scanner: Scanner) {}
+  constructor(private readonly scanner: Scanner) {}
 
   /** Undefined for a batch that must be read value by value. */
   cellsOf(batch: Batch<unknown>): Cells | undefined {

@@ -49,11 +49,17 @@ export async function openArrow(
     .catch(refuse);
   const topLevel = fields.map(({ name }) => name);
 
+  const scanners: Scanner[] = [];
+  const borrow = (): Scanner => scanners[scanners.push(Scanner.borrow(engine)) - 1];
+  const close = (): void => {
+    for (const scanner of scanners) scanner.release();
+  };
+
   async function* read(wanted: readonly Wanted[]): AsyncGenerator<Chunk, undefined> {
     const located = wanted.map(({ column }) => locate(column, topLevel));
     const coders = wanted.map(({ column, use }) => {
       const isText = TEXT_TYPES.includes(fields[topLevel.indexOf(column)]?.type.typeId);
-      return isText && use === 'label' && engine !== 'js' ? new TextCoder(Scanner.borrow(engine)) : undefined;
+      return isText && use === 'label' && engine !== 'js' ? new TextCoder(borrow()) : undefined;
     });
     let firstRow = 0;
     try {
@@ -69,11 +75,9 @@ export async function openArrow(
       }
     } catch (error) {
       refuse(error);
-    } finally {
-      for (const coder of coders) coder?.scanner.release();
     }
   }
-  return { name: source.name, format: 'arrow', columns: pathsOf(fields), isNested: true, read };
+  return { name: source.name, format: 'arrow', columns: pathsOf(fields), isNested: true, read, close };
 }
 
 function cellsOf(column: Column<unknown>): Cells {

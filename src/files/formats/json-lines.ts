@@ -5,7 +5,7 @@ import type { EngineChoice } from '../../engine/choice.js';
 import { defaultEngine } from '../../engine/select.js';
 import { Scanner } from '../../engine/wasm/scanner.js';
 import { printable, show } from '../../errors.js';
-import { CR, fillWindow, LF, lenientText, SCAN_WINDOW } from '../csv/text.js';
+import { CR, fillWindow, LF, SCAN_WINDOW } from '../scanning.js';
 import { fileError, readBytes, type Source } from '../source.js';
 import {
   byteSpans,
@@ -18,8 +18,10 @@ import {
   type Table,
   type Wanted,
 } from '../table.js';
+import { lenientText } from '../utf8.js';
+import { MatchedColumns } from './json-columns.js';
 import { checkText, columnsOf, decode, type JsonRecord, parseLoosely, pathsIn } from './json-records.js';
-import { MatchedColumns, type Template, templateOf } from './json-template.js';
+import { type Template, templateOf } from './json-template.js';
 
 /** Small enough for a window's records to die young. */
 const PARSE_WINDOW = 2 ** 16;

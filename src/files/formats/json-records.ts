@@ -3,9 +3,9 @@
 import { isRecord } from '../../columns/options.js';
 import { show } from '../../errors.js';
 import { follow, keysOfPath } from '../cells.js';
-import { lenientText, NOT_UTF8, strictText } from '../csv/text.js';
 import { fileError, type Source } from '../source.js';
 import type { Cells, Wanted } from '../table.js';
+import { lenientText, NOT_UTF8, strictText } from '../utf8.js';
 
 export type JsonRecord = Record<string, unknown>;
 

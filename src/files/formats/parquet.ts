@@ -34,15 +34,19 @@ const SPAN_ROWS = 2 ** 19;
 let snappy: Compressors | undefined;
 
 /** The bundle of every codec is slow to load, so the two usual ones come alone. Without WebAssembly, hyparquet has Snappy. */
-async function compressorsFor(chunks: readonly ColumnMetaData[]): Promise<Compressors | undefined> {
+async function compressorsFor(
+  chunks: readonly ColumnMetaData[],
+  mayCompile: boolean,
+): Promise<Compressors | undefined> {
   const areAll = (...codecs: string[]): boolean => chunks.every(({ codec }) => codecs.includes(codec));
-  if (areAll('ZSTD')) return { ZSTD: await (await import('./zstd.js')).loadZstd() };
+  if (areAll('ZSTD')) return { ZSTD: await (await import('./zstd.js')).loadZstd(mayCompile) };
   if (!areAll('UNCOMPRESSED', 'SNAPPY')) return (await import('hyparquet-compressors')).compressors;
-  if (defaultEngine() === 'wasm') snappy ??= { SNAPPY: snappyUncompressor() };
+  if (!mayCompile) return undefined;
+  snappy ??= { SNAPPY: snappyUncompressor() };
   return snappy;
 }
 
-export async function openParquet(given: Source, engine: EngineChoice | undefined): Promise<Table> {
+export async function openParquet(given: Source, engine: EngineChoice = defaultEngine()): Promise<Table> {
   const source = await seekable(given);
   const file: AsyncBuffer = {
     byteLength: source.size,
@@ -50,7 +54,7 @@ export async function openParquet(given: Source, engine: EngineChoice | undefine
   };
   try {
     const metadata = await parquetMetadataAsync(file);
-    return new ParquetTable(source, file, metadata, selectEngine(engine));
+    return new ParquetTable(source, file, metadata, engine);
   } catch (error) {
     throw damaged(source, 'Parquet', error);
   }
@@ -78,7 +82,7 @@ class ParquetTable implements Table {
     private readonly source: Source,
     private readonly file: AsyncBuffer,
     private readonly metadata: FileMetaData,
-    private readonly engine: Engine,
+    private readonly engine: EngineChoice,
   ) {
     this.name = source.name;
     this.schema = parquetSchema(metadata);
@@ -128,7 +132,7 @@ class ParquetTable implements Table {
       const chunks = metadata.row_groups[group].columns.flatMap(({ meta_data }) =>
         meta_data?.path_in_schema[0] === name ? [meta_data] : [],
       );
-      const compressors = await compressorsFor(chunks);
+      const compressors = await compressorsFor(chunks, this.engine === 'wasm');
       if (!isFlatColumn([schema, column])) {
         const rows = await parquetReadObjects({
           file,
@@ -151,7 +155,7 @@ class ParquetTable implements Table {
         parsers: DEFAULT_PARSERS,
         compressors,
       };
-      return readPages(this.engine, bytes, decoder, chunk, asValues);
+      return readPages(selectEngine(this.engine), bytes, decoder, chunk, asValues);
     } catch (error) {
       throw damaged(this.source, 'Parquet', error);
     }
@@ -185,7 +189,7 @@ function readPages(
       hasNoNulls &&
       header.data_page_header?.encoding.endsWith('_DICTIONARY')
     ) {
-      const codes = readCodes(engine, stored, header, decoder, !asValues);
+      const codes = readCodes(engine, stored, header, decoder, dictionary.length, !asValues);
       reader.offset += stored.length;
       if (asValues && isNumericArray(dictionary)) {
         pages.push({ data: take(dictionary, new Uint32Array(codes.buffer)) });
@@ -207,6 +211,7 @@ function readCodes(
   stored: Uint8Array,
   header: PageHeader,
   { codec, compressors, element }: Decoder,
+  size: number,
   asBytes: boolean,
 ): Uint8Array | Int32Array {
   const page = decompressPage(stored, header.uncompressed_page_size, codec, compressors);
@@ -216,6 +221,8 @@ function readCodes(
       : 4 + new DataView(page.buffer, page.byteOffset, page.length).getUint32(0, true);
   const bits = page[levels];
   const codes = new (asBytes && bits <= 8 ? Uint8Array : Int32Array)(header.data_page_header?.num_values ?? 0);
-  if (bits === 0 || (bits <= 24 && engine.unpackCodes(page.subarray(levels + 1), bits, codes))) return codes;
-  throw new Error('a page ends early');
+  const greatest = bits === 0 ? 0 : bits <= 24 ? engine.unpackCodes(page.subarray(levels + 1), bits, codes) : -1;
+  if (greatest < 0) throw new Error('a page ends early');
+  if (greatest >= size) throw new Error('a code lies outside its dictionary');
+  return codes;
 }

@@ -1,5 +1,4 @@
 import { decompress } from 'fzstd';
-import { defaultEngine } from '../../engine/select.js';
 
 /** More than this could exhaust the memory of the WebAssembly build. */
 const MAX_FAST_BYTES = 2 ** 29;
@@ -11,8 +10,8 @@ export const plainZstd = (bytes: Uint8Array): Uint8Array => decompress(bytes).sl
  * The reference decoder in WebAssembly is several times as fast. In a page it would fetch itself from a data: URL,
  * which a Content Security Policy forbids, so it serves only where Node's `Buffer` can load it.
  */
-export async function loadZstd(): Promise<(bytes: Uint8Array, length: number) => Uint8Array> {
-  if (!globalThis.Buffer || defaultEngine() === 'js') return plainZstd;
+export async function loadZstd(mayCompile: boolean): Promise<(bytes: Uint8Array, length: number) => Uint8Array> {
+  if (!globalThis.Buffer || !mayCompile) return plainZstd;
   const decoder = new (await import('zstddec')).ZSTDDecoder();
   await decoder.init();
   return (bytes, length) =>

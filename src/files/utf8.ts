@@ -1,0 +1,15 @@
+const strict = new TextDecoder('utf-8', { fatal: true });
+const lenient = new TextDecoder();
+
+export const lenientText = (bytes: Uint8Array): string => lenient.decode(bytes);
+
+/** Undefined if the bytes are not UTF-8. */
+export function strictText(bytes: Uint8Array): string | undefined {
+  try {
+    return strict.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export const NOT_UTF8 = 'is not UTF-8 text. Name the encoding with `encoding`, such as windows-1252.';
