@@ -19,9 +19,9 @@ const ABSENT = 2;
 /** A label that is refused, unless its row is already left out. */
 const FAULTY = 4;
 
-/** With no branch. An absent row stays absent: its fate, shifted, masks the bit of SKIPPED. */
+/** An absent row gets both bits, and so is still neither kept nor counted as skipped. */
 function markSkipped(fates: Uint8Array, verdicts: Uint8Array): void {
-  for (let row = 0; row < fates.length; row++) fates[row] |= verdicts[row] & SKIPPED & ~(fates[row] >> 1);
+  for (let row = 0; row < fates.length; row++) fates[row] |= verdicts[row] & SKIPPED;
 }
 
 function missingValue(value: unknown, place: Place): AciertoError {

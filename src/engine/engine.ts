@@ -163,6 +163,15 @@ export interface Engine extends Counter {
    */
   calibrate(confidences: FloatArray, cameTrue: Uint8Array, weights: FloatArray | undefined, sums: Float64Array): void;
 
+  /** Adds to `sums`, from `place` on: Σwx, Σwx², Σw²x and Σw²x². */
+  addMoments(sums: Float64Array, place: number, values: FloatArray, weights: FloatArray | undefined): void;
+
+  /**
+   * Writes each row's key among the bins of bins.ts:   [ TOP_BIN - bin | score below the cutoff | truth ]
+   * It is for an axis to call, on the window that `tabulate` asks for.
+   */
+  binKeys(scores: FloatArray, truth: Uint8Array, cutoff: number, keys: Int32Array): void;
+
   /** Each binary row's losses. */
   binaryLosses(scores: FloatArray, truth: Uint8Array, logits: boolean, use: (block: RowLosses) => void): void;
 

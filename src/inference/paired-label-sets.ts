@@ -8,7 +8,7 @@ import type { Metric } from '../metrics/metric.js';
 import { f1 } from '../metrics/rates.js';
 import { type Cells, total } from '../tallies/cells.js';
 import type { ClassCounts } from '../tallies/class-counts.js';
-import { addMoments, MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
+import { MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
 import { multilabelCounts } from '../tallies/multilabel.js';
 import { flag } from '../tallies/score-columns.js';
 import { coveredRows, hasRareClasses, RARE_CLASS, shortfallOf } from './averages.js';
@@ -94,7 +94,7 @@ export function testLabelSets(
       ? theirs.wrong.map((wrong, row) => wrong - ours.wrong[row])
       : ours.influences.map((influence, row) => influence - theirs.influences[row]);
     const sums = new Float64Array(MOMENT_PLACES);
-    addMoments(sums, 0, leads, leads.length, weights, true);
+    first.summary.engine.addMoments(sums, 0, leads, weights);
     const moments = momentsAt(sums, 0, weight, square);
     // A lead is 1, 0 or -1, so Σwx is wins - losses and Σwx² is wins + losses.
     if (isAccuracy && !hasSamplingWeights(first))

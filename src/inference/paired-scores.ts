@@ -2,7 +2,7 @@
 // mean and to first order for an area, so nothing is drawn.
 
 import type { AreaName, Metric } from '../metrics/metric.js';
-import { addMoments, MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
+import { MOMENT_PLACES, momentsAt } from '../tallies/moments.js';
 import { eachLosses, SQUARE, WEIGHT } from '../tallies/probabilities.js';
 import { type Rows, sliceRows } from '../tallies/rows.js';
 import { type AreaErrors, estimateArea } from './area-errors.js';
@@ -49,8 +49,8 @@ export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Set
         join(squaredErrors, block.start, block.squaredErrors, block.count);
       });
     }
-    addMoments(sums, 0, logLosses, end - start, weights?.subarray(start, end), true);
-    addMoments(sums, MOMENT_PLACES, squaredErrors, end - start, weights?.subarray(start, end), true);
+    engine.addMoments(sums, 0, logLosses.subarray(0, end - start), weights?.subarray(start, end));
+    engine.addMoments(sums, MOMENT_PLACES, squaredErrors.subarray(0, end - start), weights?.subarray(start, end));
   }
   const totals = pair[0].evidence.losses?.sums as Float64Array;
   return metrics.map(({ name }) => {

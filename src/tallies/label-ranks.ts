@@ -1,7 +1,8 @@
 // How each multilabel row ranks its own labels.
 
 import type { FloatArray } from '../engine/arrays.js';
-import { addMoments, MOMENT_PLACES } from './moments.js';
+import type { Engine } from '../engine/engine.js';
+import { MOMENT_PLACES } from './moments.js';
 
 const BLOCK = 4096;
 
@@ -10,6 +11,7 @@ const BLOCK = 4096;
  * them: ties count against the model, and a row with no true label, or no false one, has no loss and full precision.
  */
 export function addLabelRanks(
+  engine: Engine,
   sums: Float64Array,
   truth: Uint8Array,
   scores: FloatArray,
@@ -40,7 +42,7 @@ export function addLabelRanks(
     values[2][at] = count ? precision / count : 1;
     if (at < BLOCK - 1 && row < rows - 1) continue;
     for (const [index, block] of values.entries())
-      addMoments(sums, index * MOMENT_PLACES, block, at + 1, weights?.subarray(row - at), true);
+      engine.addMoments(sums, index * MOMENT_PLACES, block.subarray(0, at + 1), weights?.subarray(row - at, row + 1));
   }
 }
 

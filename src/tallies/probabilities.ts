@@ -1,7 +1,7 @@
 import type { Options } from '../columns/options.js';
-import type { FloatArray } from '../engine/arrays.js';
+import { type FloatArray, rowsOf } from '../engine/arrays.js';
 import type { Engine, RowLosses } from '../engine/engine.js';
-import { addMoments } from './moments.js';
+import { MOMENT_PLACES } from './moments.js';
 import type { Rows } from './rows.js';
 import { ROW_SUM_SLACK } from './score-rows.js';
 
@@ -53,7 +53,7 @@ export function addProbabilities(
   const bins = sums.length > FIRST_BIN ? sums.subarray(FIRST_BIN) : undefined;
   // A state in fixed memory may be asked for intervals later, when its rows are gone.
   const withMoments = Boolean(options.intervals || options.binned);
-  addWeights(sums, rows);
+  addWeights(engine, sums, rows);
   if (!isMatrix && !logits) {
     if (bins) engine.calibrate(scores, rows.truth as Uint8Array, rows.weights, bins);
     const plain = rows.weights || withMoments ? undefined : plainLosses(engine, rows);
@@ -66,8 +66,8 @@ export function addProbabilities(
   const furthest = eachLosses(engine, rows, logits, (block) => {
     const { start, count } = block;
     const weights = rows.weights?.subarray(start, start + count);
-    addMoments(sums, LOG_LOSS, block.logLosses, count, weights, withMoments);
-    addMoments(sums, SQUARED_ERROR, block.squaredErrors, count, weights, withMoments);
+    engine.addMoments(sums, LOG_LOSS, rowsOf(block.logLosses, 0, count), weights);
+    engine.addMoments(sums, SQUARED_ERROR, rowsOf(block.squaredErrors, 0, count), weights);
     if (!bins || (!isMatrix && !logits)) return;
     const cameTrue = isMatrix
       ? addTopK(sums, block, options.topK ?? 1, weights)
@@ -77,21 +77,12 @@ export function addProbabilities(
   if (!(furthest <= ROW_SUM_SLACK)) sums[MISFITS]++;
 }
 
-/** Summing each block apart keeps rounding small. */
-const BLOCK = 4096;
-
-function addWeights(sums: Float64Array, { length, weights }: Rows): void {
-  for (let start = 0; start < length; start += BLOCK) {
-    const end = Math.min(length, start + BLOCK);
-    let sum = weights ? 0 : end - start;
-    let square = sum;
-    for (let row = start; weights && row < end; row++) {
-      sum += weights[row];
-      square += weights[row] * weights[row];
-    }
-    sums[WEIGHT] += sum;
-    sums[SQUARE] += square;
-  }
+function addWeights(engine: Engine, sums: Float64Array, { length, weights }: Rows): void {
+  // Taken as values of weight 1, their first two moments are Σw and Σw².
+  const moments = weights && new Float64Array(MOMENT_PLACES);
+  if (moments) engine.addMoments(moments, 0, weights, undefined);
+  sums[WEIGHT] += moments?.[0] ?? length;
+  sums[SQUARE] += moments?.[1] ?? length;
 }
 
 /** Returns whether each row's top label is right. */

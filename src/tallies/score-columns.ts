@@ -18,10 +18,16 @@ export const thresholdOf = (thresholds: number | readonly number[], column: numb
 
 /** 1 where `score >= threshold`. */
 export function flag(scores: FloatArray, width: number, thresholds: number | readonly number[]): Uint8Array {
-  const cutoffs = Float64Array.from({ length: width }, (_, column) => cutoff(thresholdOf(thresholds, column), scores));
   const flags = new Uint8Array(scores.length);
-  for (let at = 0; at < scores.length; )
-    for (let column = 0; column < width; column++, at++) flags[at] = +(scores[at] >= cutoffs[column]);
+  // A block stays in the cache while each of its columns is gone through.
+  const block = width * Math.max(16, Math.ceil(4096 / width));
+  for (let start = 0; start < scores.length; start += block) {
+    const end = Math.min(scores.length, start + block);
+    for (let column = 0; column < width; column++) {
+      const least = cutoff(thresholdOf(thresholds, column), scores);
+      for (let at = start + column; at < end; at += width) flags[at] = +(scores[at] >= least);
+    }
+  }
   return flags;
 }
 

@@ -59,7 +59,7 @@ export class Sums {
       );
       if (scores) {
         this.vectors.labelRanks ??= new Float64Array(LABEL_RANK_PLACES);
-        addLabelRanks(this.vectors.labelRanks, rows.truth as Uint8Array, scores, length, weights);
+        addLabelRanks(engine, this.vectors.labelRanks, rows.truth as Uint8Array, scores, length, weights);
       }
     } else {
       this.vectors.probabilities ??= emptyProbabilitySums(options);

@@ -176,3 +176,18 @@ test.each([Uint8Array, Int16Array, Float32Array, Float64Array, BigInt64Array])(
     }
   },
 );
+
+test.each([Float32Array, Float64Array])('both engines give the same keys of bins for a %o', (Type) => {
+  const edges = [0, 5e-324, 1e-30, 0.25, 0.5, 0.75, 1, 2, 1e300, Infinity].flatMap((value) => [value, -value]);
+  const near = edges.flatMap((edge) => [1 + 2 ** -52, 1 - 2 ** -53, 1 + 2 ** -10, 1 - 2 ** -20].map((by) => edge * by));
+  const scores = Type.from([...edges, ...near, ...column(Array, 301, () => 4 * next() - 2)]);
+  const truth = column(Uint8Array, scores.length, below(2));
+  for (const cutoff of [0.5, 0, Number.NaN]) {
+    const [wasm, js] = ENGINES.map((engine) => {
+      const keys = new Int32Array(scores.length);
+      selectEngine(engine).binKeys(scores, truth, cutoff, keys);
+      return keys;
+    });
+    expect(wasm).toEqual(js);
+  }
+});

@@ -22,31 +22,38 @@ const VALID = ['0', '-0', '12', '1.5', '-1.5e-3', '1E+2', '1e2', 'true', 'false'
 const LONG = ['"\\u00e9\\n\\/"', `"${'long text '.repeat(9)}"`, '1'.repeat(40), `0.${'3'.repeat(40)}`, '[1]', '{}'];
 const INVALID = ['01', '1.', '.5', '-', '+1', '1e', '1e+', 'tru', 'falsy', '"\\x"', '"\\u12g4"', '"a\tb"', '"a', ''];
 
+/** The first 64 KiB are parsed anyway, for the columns' names, so what the scanner must judge comes after them. */
+const opening = (line) => line(`"${'-'.repeat(33_000)}"`).repeat(2);
+const around = (value) => {
+  const line = (x) => `{"x":${x},"truth":1,"predicted":0}\n`;
+  return opening(line) + line(value) + line('1');
+};
+
 test.each([...VALID, ...LONG])('the value %s is passed over', async (value) => {
-  const report = await expectAlike(['1', value, '1'].map((x) => `{"x":${x},"truth":1,"predicted":0}\n`).join(''));
-  expect(report.samples).toBe(3);
+  expect((await expectAlike(around(value))).samples).toBe(4);
 });
 
 test.each(INVALID)('the value %j is refused by its line, though it is not used', async (value) => {
-  const { message } = await expectAlike(['1', value, '1'].map((x) => `{"x":${x},"truth":1,"predicted":0}\n`).join(''));
-  expect(message).toMatch(/line 2: this is not valid JSON/);
+  expect((await expectAlike(around(value))).message).toMatch(/line 3: this is not valid JSON/);
 });
 
 test('any values, shapes and damage give what parsing every line does', { timeout: FUZZ_TIMEOUT }, async () => {
+  const spell = (x, truth = '1', score = '0.5', end = '\n') =>
+    `{"x": ${x}, "truth": ${truth}, "out": {"p": ${score}}}${end}`;
   const line = fc
     .tuple(
       fc.constantFrom(...VALID, ...LONG),
-      fc.constantFrom('0', '1', '1.0', '"1"', 'true', 'null'),
+      fc.constantFrom('0', '1', '1.0', 'true', '"1"', 'null'),
       fc.constantFrom('0.25', '1', '1e-7', '0.1234567890123456789012', '"0.5"', 'null', '"NA"'),
-      fc.constantFrom('\n', '\n', '\n', '\n', '\r\n', '\n\n'),
+      fc.constantFrom('\n', '\n', '\n', '\n', '\n', '\n', '\r\n', '\n\n'),
     )
-    .map(([x, truth, score, end]) => `{"x": ${x}, "truth": ${truth}, "out": {"p": ${score}}}${end}`);
+    .map((parts) => spell(...parts));
   const damage = fc.option(fc.tuple(fc.nat(), fc.constantFrom(0, 10, 13, 34, 44, 48, 92, 125, 255)), { freq: 2 });
   await fc.assert(
-    fc.asyncProperty(fc.array(line, { minLength: 1, maxLength: 12 }), damage, async (lines, spoilt) => {
+    fc.asyncProperty(fc.array(line, { minLength: 1, maxLength: 6 }), damage, async (lines, spoilt) => {
       const bytes = new TextEncoder().encode(lines.join(''));
       if (spoilt) bytes[spoilt[0] % bytes.length] = spoilt[1];
-      await expectAlike(bytes, { scores: 'out.p', missing: 'skip' });
+      await expectAlike(new Blob([opening(spell), bytes]), { scores: 'out.p', missing: 'skip' });
     }),
     fuzzRuns(1500),
   );

@@ -1,6 +1,17 @@
 import type { Engine } from '../engine.js';
 import { encode, keep, rowOutcomes, sumIndicators, tabulate } from './counting.js';
-import { argmax, binaryLosses, calibrate, extent, matrixLosses, rocAuc, sort, sumLosses } from './scores.js';
+import {
+  addMoments,
+  argmax,
+  binaryLosses,
+  binKeys,
+  calibrate,
+  extent,
+  matrixLosses,
+  rocAuc,
+  sort,
+  sumLosses,
+} from './scores.js';
 import { JsStepper } from './steps.js';
 import { unpackCodes } from './unpack.js';
 
@@ -20,6 +31,8 @@ export const jsEngine: Engine = {
   rocAuc,
   sumLosses,
   calibrate,
+  addMoments,
+  binKeys,
   binaryLosses,
   matrixLosses,
   argmax,

@@ -1,4 +1,5 @@
 import { arrayLike, type FloatArray } from '../arrays.js';
+import { binOf, TOP_BIN } from '../bins.js';
 import {
   CLIP,
   type Extent,
@@ -140,6 +141,31 @@ export function calibrate(
     for (let at = 0; at < sums.length; at++) sums[at] += part[at];
     part.fill(0);
   }
+}
+
+export function addMoments(
+  sums: Float64Array,
+  place: number,
+  values: FloatArray,
+  weights: FloatArray | undefined,
+): void {
+  for (let start = 0; start < values.length; start += BLOCK) {
+    let [wx, wxx, wwx, wwxx] = [0, 0, 0, 0];
+    for (let at = start; at < Math.min(values.length, start + BLOCK); at++) {
+      const weight = weights ? weights[at] : 1;
+      const weighted = weight * values[at];
+      wx += weighted;
+      wxx += weighted * values[at];
+      wwx += weighted * weight;
+      wwxx += weighted * weighted;
+    }
+    for (const [index, sum] of [wx, wxx, wwx, wwxx].entries()) sums[place + index] += sum;
+  }
+}
+
+export function binKeys(scores: FloatArray, truth: Uint8Array, cutoff: number, keys: Int32Array): void {
+  for (let row = 0; row < keys.length; row++)
+    keys[row] = ((TOP_BIN - binOf(scores[row])) << 2) | (+!(scores[row] >= cutoff) << 1) | truth[row];
 }
 
 export function matrixLosses(

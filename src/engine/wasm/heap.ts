@@ -18,7 +18,7 @@ export class Layout {
   }
 }
 
-/** Where kernels leave a pair of float64 results. The kernels' constants lie before it, and layouts start after it. */
+/** Where kernels leave a few float64 results. The kernels' constants lie before it, and layouts start after it. */
 export const RESULT = 4032;
 export const HEAP_START = 4096;
 

@@ -71,6 +71,41 @@ export function calibrate(
   for (let place = 0; place < sums.length; place++) sums[place] += doubles[totals + place];
 }
 
+export function addMoments(
+  workspace: Workspace,
+  sums: Float64Array,
+  place: number,
+  values: FloatArray,
+  weights: FloatArray | undefined,
+): void {
+  const { kernels, doubles, at } = workspace;
+  for (let start = 0; start < values.length; start += WINDOW_ROWS) {
+    const end = Math.min(values.length, start + WINDOW_ROWS);
+    const weighed = weights ? workspace.writeDoubles(rowsOf(weights, start, end), at.weights, at.sums) : 0;
+    kernels.sumMoments(
+      workspace.writeDoubles(rowsOf(values, start, end), at.keys, at.sums),
+      weighed,
+      end - start,
+      RESULT,
+    );
+    for (let index = 0; index < 4; index++) sums[place + index] += doubles[RESULT / 8 + index];
+  }
+}
+
+/** It runs between a tabulation's windows, when these regions are free. */
+export function binKeys(
+  workspace: Workspace,
+  scores: FloatArray,
+  truth: Uint8Array,
+  cutoff: number,
+  keys: Int32Array,
+): void {
+  const { kernels, words, at } = workspace;
+  const doubles = workspace.writeDoubles(scores, at.weights, at.sums);
+  kernels.binKeys(doubles, workspace.write(truth, at.sums, U8), keys.length, cutoff, at.keys);
+  keys.set(words.subarray(at.keys / 4, at.keys / 4 + keys.length));
+}
+
 function layOutLosses(start: number, rows: number, width: number) {
   const layout = new Layout(start);
   return {

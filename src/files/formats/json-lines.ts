@@ -35,6 +35,8 @@ interface Parsed {
 
 /** One call parses all the lines, as an array. Undefined unless each is one object. */
 function parseTogether(text: string): JsonRecord[] | undefined {
+  // A lone CR ends a line, where JSON.parse would take it for a space.
+  if (/\r(?!\n)/.test(text)) return undefined;
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
   try {

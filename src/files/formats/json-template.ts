@@ -25,7 +25,7 @@ export interface Template {
 /** Undefined unless the line is a record in which each wanted column is a single value or a list of numbers. */
 export function templateOf(lineBytes: Uint8Array, wanted: readonly Wanted[]): Template | undefined {
   const line = lineBytes.length <= MAX_TEMPLATE_LINE && strictText(lineBytes)?.replace(/\r$/, '');
-  if (!line) return undefined;
+  if (!line || line.includes('\r')) return undefined;
   let count = 0;
   let found: unknown[];
   try {
