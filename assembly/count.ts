@@ -8,39 +8,42 @@ function bump(cell: usize, amount: u32): void {
   store<u32>(cell, load<u32>(cell) + amount);
 }
 
-/** Two columns of 0/1 bytes into four cells, from three sums: a, b and both. False, with nothing counted, on any other byte. */
+/** Two columns of 0/1 bytes into four cells, from three sums: a, b and either. False, with nothing counted, on any other byte. */
 export function countBinary(a: usize, b: usize, rows: usize, table: usize): bool {
-  let inA: u32 = 0, inB: u32 = 0, inBoth: u32 = 0;
+  let inA: u32 = 0, inB: u32 = 0, inEither: u32 = 0;
   let seen = i32x4.splat(0);
-  const end = a + (rows & ~31);
+  const end = a + (rows & ~63);
   while (a < end) {
-    let sumA = i32x4.splat(0), sumB = sumA, sumBoth = sumA;
-    // A byte lane overflows at 256, so the sums are widened every 127 rounds of two vectors.
-    for (const stop = min(end, a + 127 * 32); a < stop; a += 32, b += 32) {
-      const a0 = v128.load(a), a1 = v128.load(a, 16);
-      const b0 = v128.load(b), b1 = v128.load(b, 16);
-      seen = v128.or(seen, v128.or(v128.or(a0, b0), v128.or(a1, b1)));
-      sumA = i8x16.add(sumA, i8x16.add(a0, a1));
-      sumB = i8x16.add(sumB, i8x16.add(b0, b1));
-      sumBoth = i8x16.add(sumBoth, i8x16.add(v128.and(a0, b0), v128.and(a1, b1)));
-    }
+    let sumA = i32x4.splat(0), sumB = sumA, sumEither = sumA;
+    // A byte lane overflows at 256, so the sums are widened every 63 rounds of four vectors.
+    const stop = min(end, a + 63 * 64);
+    do {
+      const a0 = v128.load(a), a1 = v128.load(a, 16), a2 = v128.load(a, 32), a3 = v128.load(a, 48);
+      const b0 = v128.load(b), b1 = v128.load(b, 16), b2 = v128.load(b, 32), b3 = v128.load(b, 48);
+      const e0 = v128.or(a0, b0), e1 = v128.or(a1, b1), e2 = v128.or(a2, b2), e3 = v128.or(a3, b3);
+      seen = v128.or(seen, v128.or(v128.or(e0, e1), v128.or(e2, e3)));
+      sumA = i8x16.add(sumA, i8x16.add(i8x16.add(a0, a1), i8x16.add(a2, a3)));
+      sumB = i8x16.add(sumB, i8x16.add(i8x16.add(b0, b1), i8x16.add(b2, b3)));
+      sumEither = i8x16.add(sumEither, i8x16.add(i8x16.add(e0, e1), i8x16.add(e2, e3)));
+      b += 64;
+    } while ((a += 64) < stop);
     inA += sumBytes(sumA);
     inB += sumBytes(sumB);
-    inBoth += sumBytes(sumBoth);
+    inEither += sumBytes(sumEither);
   }
   let bits = orLanes(seen);
-  for (let row: usize = 0; row < (rows & 31); row++) {
+  for (let row: usize = 0; row < (rows & 63); row++) {
     const x = <u32>load<u8>(a + row), y = <u32>load<u8>(b + row);
     bits |= x | y;
     inA += x;
     inB += y;
-    inBoth += x & y;
+    inEither += x | y;
   }
   if (bits & 0xfefefefe) return false;
-  bump(table, <u32>rows - inA - inB + inBoth);
-  bump(table + 4, inB - inBoth);
-  bump(table + 8, inA - inBoth);
-  bump(table + 12, inBoth);
+  bump(table, <u32>rows - inEither);
+  bump(table + 4, inEither - inA);
+  bump(table + 8, inEither - inB);
+  bump(table + 12, inA + inB - inEither);
   return true;
 }
 
@@ -113,27 +116,36 @@ export function foldPairs(pairs: usize, cells: usize, table: usize): void {
   }
 }
 
+/** With `isPlain`, values are their own codes and none is ignored, which takes a third fewer steps. */
+// @ts-ignore: decorator
+@inline
+function listMarginKeys(isPlain: bool, a: usize, b: usize, rows: usize, offsetA: i32, offsetB: i32, bits: i32, shift: i32, ignored: i32, keys: usize, misses: usize): i32 {
+  const offsetsA = i32x4.splat(offsetA), offsetsB = i32x4.splat(offsetB), shifts = i32x4.splat(shift), ignoreds = i32x4.splat(ignored);
+  const padded = (rows + 3) & ~3, end = keys + padded * 4;
+  let seen = i32x4.splat(0), next = misses, missed = 0;
+  do {
+    const x = isPlain ? v128.load(a) : i32x4.sub(v128.load(a), offsetsA), y = isPlain ? v128.load(b) : i32x4.sub(v128.load(b), offsetsB);
+    const hits = i32x4.eq(isPlain ? x : i32x4.add(x, shifts), y);
+    seen = v128.or(seen, v128.or(x, y));
+    v128.store(keys, i32x4.sub(i32x4.add(x, x), hits));
+    missed = i32x4.bitmask(isPlain ? hits : v128.or(hits, i32x4.eq(x, ignoreds))) ^ 15;
+    v128.store(next, compacted(y, missed));
+    next += popcnt(missed) << 2;
+    a += 16;
+    b += 16;
+  } while ((keys += 16) < end);
+  return orLanes(seen) >> bits ? -1 : <i32>((next - misses) >> 2) - (missed >> 3) * <i32>(padded - rows);
+}
+
 /**
  * Lists the keys that count a matrix's margins and no more. Each row gives 2a + hit, where a hit has a + shift = b.
- * Each miss gives `firstMiss + b` too, unless a is `ignored`. `a` and `b` are padded columns of 32-bit integers, and
- * their offsets make them codes. Returns how many misses, or -1 if a code is not below 2^bits.
+ * Each miss also lists its b, unless a is `ignored`. `a` and `b` are padded columns of 32-bit integers, and their
+ * offsets make them codes. Returns how many misses, or -1 if a code is not below 2^bits.
  */
 export function marginKeys(a: usize, b: usize, rows: usize, offsetA: i32, offsetB: i32, bits: i32, shift: i32, ignored: i32, keys: usize, misses: usize): i32 {
-  const offsetsA = i32x4.splat(offsetA), offsetsB = i32x4.splat(offsetB), shifts = i32x4.splat(shift);
-  const ignoreds = i32x4.splat(ignored), firstMiss = i32x4.splat(2 << bits);
-  const padded = (rows + 3) & ~3;
-  let seen = i32x4.splat(0), next = misses, missed = 0;
-  let at: usize = 0;
-  do {
-    const x = i32x4.sub(v128.load(a + at), offsetsA), y = i32x4.sub(v128.load(b + at), offsetsB);
-    const hits = i32x4.eq(i32x4.add(x, shifts), y);
-    seen = v128.or(seen, v128.or(x, y));
-    v128.store(keys + at, i32x4.sub(i32x4.add(x, x), hits));
-    missed = i32x4.bitmask(v128.or(hits, i32x4.eq(x, ignoreds))) ^ 15;
-    v128.store(next, compacted(i32x4.add(y, firstMiss), missed));
-    next += popcnt(missed) << 2;
-  } while ((at += 16) < padded * 4);
-  return orLanes(seen) >> bits ? -1 : <i32>((next - misses) >> 2) - (missed >> 3) * <i32>(padded - rows);
+  return offsetA | offsetB | shift | ~ignored
+    ? listMarginKeys(false, a, b, rows, offsetA, offsetB, bits, shift, ignored, keys, misses)
+    : listMarginKeys(true, a, b, rows, 0, 0, bits, 0, -1, keys, misses);
 }
 
 /** table[key] += 1 */

@@ -46,21 +46,6 @@ export class LabelDictionary {
     return this.ignored.length > 0 && this.ignored.includes(keyOf(value)) ? IGNORED : this.idOf(value);
   };
 
-  /** Takes in another dictionary's labels, and returns their ids here. */
-  absorb(keys: readonly LabelKey[], areDeclared: boolean): number[] {
-    const ids = keys.map(this.idOf);
-    const fits = areDeclared
-      ? keys.length === this.keys.length && ids.every((id, index) => id === index)
-      : !ids.includes(INVALID);
-    if (!fits)
-      throw new AciertoError(
-        'incompatible',
-        `One side has the classes ${showList(keys)} and the other ${showList(this.keys)}. Give both the same \`labels\`.`,
-      );
-    this.isDeclared ||= areDeclared;
-    return ids;
-  }
-
   /** A key as results give it. */
   labelOf(key: LabelKey): Label {
     return this.isBoolean && (key === 0 || key === 1) ? key === 1 : key;
@@ -107,4 +92,19 @@ export class LabelDictionary {
     this.ids.set(key, this.keys.length);
     return this.keys.push(key) - 1;
   }
+}
+
+/** Takes another dictionary's labels into one, and returns their ids there. */
+export function absorbLabels(dictionary: LabelDictionary, keys: readonly LabelKey[], areDeclared: boolean): number[] {
+  const ids = keys.map(dictionary.idOf);
+  const fits = areDeclared
+    ? keys.length === dictionary.keys.length && ids.every((id, index) => id === index)
+    : !ids.includes(INVALID);
+  if (!fits)
+    throw new AciertoError(
+      'incompatible',
+      `One side has the classes ${showList(keys)} and the other ${showList(dictionary.keys)}. Give both the same \`labels\`.`,
+    );
+  dictionary.isDeclared ||= areDeclared;
+  return ids;
 }

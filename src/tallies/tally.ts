@@ -1,5 +1,5 @@
 import { type Batch, type Columns, readBatch } from '../columns/batch.js';
-import { LabelDictionary } from '../columns/dictionary.js';
+import { absorbLabels, LabelDictionary } from '../columns/dictionary.js';
 import { GroupDictionary, type GroupValue } from '../columns/groups.js';
 import type { LabelKey } from '../columns/label.js';
 import type { Options } from '../columns/options.js';
@@ -109,7 +109,7 @@ export class Tally implements Reader {
     this.atomically((_sink, sumsOf) => {
       const form = this.adopt(state.cells.a.length > 0 ? other : formOfLeftOut(other, this.form));
       this.checkRoom(totalLength(state.rows));
-      const labelIds = this.labels.absorb(state.labels, state.isDeclared);
+      const labelIds = absorbLabels(this.labels, state.labels, state.isDeclared);
       const groupIds = state.groups.map((values) =>
         this.groups.idOf(form.groups.map((name) => values[other.groups.indexOf(name)])),
       );

@@ -1,5 +1,4 @@
 import { ARRAY_TYPES, F32, F64, type FloatArray, I32, type NumericArray, setValues, typeOf, U8 } from '../arrays.js';
-import type { Extent } from '../engine.js';
 import type { Kernels } from './generated.js';
 import { instantiate } from './module.js';
 
@@ -55,11 +54,5 @@ export class Heap {
     if (typeOf(values) === F32) this.kernels.widen(this.write(values, staging, F32), padded(values.length), address);
     else this.write(values, address, F64);
     return address;
-  }
-
-  /** The extent of padded floats in this memory. */
-  extentAt(address: number, count: number, size: number): Extent {
-    this.kernels.floatExtent(size, address, padded(count), RESULT);
-    return { least: this.doubles[RESULT / 8], greatest: this.doubles[RESULT / 8 + 1] };
   }
 }

@@ -3,7 +3,7 @@
 import { type CellSink, ELSEWHERE } from '../engine.js';
 import { type Coder, Interner, MAX_CODE_BITS, MAX_INTERNED } from './coder.js';
 import { padded } from './heap.js';
-import { TABLE_BYTES, type Workspace } from './workspace.js';
+import { LONG_WINDOW_BYTES, TABLE_BYTES, type Workspace } from './workspace.js';
 
 /** A cell of the table holds a count; or Σw alone; or Σw, Σw² and a count. */
 export const CELL_BYTES = { count: 4, sum: 8, moments: 32 };
@@ -67,6 +67,11 @@ export abstract class Method {
     this.laneBytes = repays ? padded(tableBytes) + 17 * 64 : 0;
   }
 
+  /** A long window leaves each row room for a weight or a 32-bit key. */
+  get longRows(): number {
+    return LONG_WINDOW_BYTES / (this.job.weighted ? 8 : 4);
+  }
+
   get isFull(): boolean {
     return false;
   }
@@ -100,6 +105,10 @@ class Binary extends Method {
 
   constructor(job: Job) {
     super(job, 4);
+  }
+
+  override get longRows(): number {
+    return LONG_WINDOW_BYTES;
   }
 
   count(rows: number): number {
@@ -221,7 +230,7 @@ class Margins extends Method {
     const [offsetA, offsetB] = [first.integers && first.offset, second.integers && second.offset];
     const misses = kernels.marginKeys(a, b, rows, offsetA, offsetB, bits, shift, ignored, at.keys, at.sums);
     if (misses < 0) return 0;
-    this.countKeys(at.sums, misses);
+    kernels.countKeys(at.sums, misses, this.table + (2 << bits) * CELL_BYTES.count, this.laneBytes);
     return this.countKeys(at.keys, rows);
   }
 

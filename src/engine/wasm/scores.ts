@@ -11,9 +11,9 @@ export function extent(workspace: Workspace, values: FloatArray): Extent {
   for (let start = 0; start < values.length; start += WINDOW_ROWS) {
     const window = rowsOf(values, start, Math.min(values.length, start + WINDOW_ROWS));
     const address = workspace.place(window, type, workspace.at.weights);
-    const { least, greatest } = workspace.extentAt(address, window.length, values.BYTES_PER_ELEMENT);
-    whole.least = Math.min(whole.least, least);
-    whole.greatest = Math.max(whole.greatest, greatest);
+    workspace.kernels.floatExtent(values.BYTES_PER_ELEMENT, address, padded(window.length), RESULT);
+    whole.least = Math.min(whole.least, workspace.doubles[RESULT / 8]);
+    whole.greatest = Math.max(whole.greatest, workspace.doubles[RESULT / 8 + 1]);
   }
   return whole;
 }

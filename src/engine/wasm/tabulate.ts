@@ -2,7 +2,7 @@ import { F64, type FloatArray, rowsOf, typeOf } from '../arrays.js';
 import { type Axis, type CellSink, COUNTING_RUN, SUMMING_RUN } from '../engine.js';
 import { Coder } from './coder.js';
 import { CELL_BYTES, chooseMethod, type Job, type Method } from './methods.js';
-import { LONG_WINDOW_BYTES, WINDOW_ROWS, type Workspace } from './workspace.js';
+import { WINDOW_ROWS, type Workspace } from './workspace.js';
 
 const DRAIN_CELLS = WINDOW_ROWS / 2;
 
@@ -70,10 +70,10 @@ export class Tabulation {
     return end;
   }
 
-  /** Array types are known only once a window is loaded. A long one leaves each row room for a weight or a 32-bit key. */
+  /** Array types are known only once a window is loaded. */
   private windowRows(start: number): number {
     const isLong = start > 0 && this.method.onBytes && this.job.coders.every((coder) => coder.isPlainBytes);
-    return isLong ? LONG_WINDOW_BYTES / (this.weights ? 8 : 4) : WINDOW_ROWS;
+    return isLong ? this.method.longRows : WINDOW_ROWS;
   }
 
   private load(start: number, end: number): number {
