@@ -67,7 +67,7 @@ try {
     let leastLead = Infinity;
     for (const rows of sizes) {
       const times = rows <= PATHS[name][1] ? await timePath(name, rows, rows <= USUAL_ROWS) : undefined;
-      if (times?.js) leastLead = Math.min(leastLead, times.js / times.wasm);
+      leastLead = Math.min(leastLead, times?.lead ?? Infinity);
       cells.push(showTime(times?.wasm));
     }
     const first = values['no-first'] ? undefined : firstCall(script, name);

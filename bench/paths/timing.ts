@@ -10,11 +10,12 @@ async function msOf(call: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/** The median over about a third of a second, after a first call. */
-async function medianMs(call: () => unknown): Promise<number> {
-  const times: number[] = [];
-  for (let spent = 0; spent < 300 || times.length < 2; spent += times[times.length - 1]) times.push(await msOf(call));
-  return median(times.slice(1));
+/** Each call's median over about a third of a second, after a first round. They take turns, so a busy moment slows all alike. */
+async function mediansMs(calls: (() => unknown)[]): Promise<number[]> {
+  const times = calls.map((): number[] => []);
+  for (const start = performance.now(); performance.now() - start < 300 * calls.length || times[0].length < 2; )
+    for (const [index, call] of calls.entries()) times[index].push(await msOf(call));
+  return times.map((own) => median(own.slice(1)));
 }
 
 async function checkEnginesAgree(name: string, call: Call): Promise<void> {
@@ -22,13 +23,14 @@ async function checkEnginesAgree(name: string, call: Call): Promise<void> {
   if (!(Math.abs(wasm - js) < 1e-9)) throw new Error(`${name}: WASM answers ${wasm}, and the JS engine ${js}.`);
 }
 
-/** Median milliseconds on each engine. */
-export async function timePath(name: string, rows: number, withJs: boolean): Promise<{ wasm: number; js?: number }> {
+/** Median milliseconds, and with `withJs` the JS engine's time over the WASM engine's. */
+export async function timePath(name: string, rows: number, withJs: boolean): Promise<{ wasm: number; lead?: number }> {
   const call = PATHS[name][0](rows);
-  const wasm = await medianMs(() => call({}));
+  const [wasm] = await mediansMs([() => call({})]);
   if (!withJs) return { wasm };
   await checkEnginesAgree(name, call);
-  return { wasm, js: await medianMs(() => call({ engine: 'js' })) };
+  const [ours, js] = await mediansMs([() => call({}), () => call({ engine: 'js' })]);
+  return { wasm, lead: js / ours };
 }
 
 /** In a fresh process, this includes compiling the kernels. */

@@ -13,6 +13,9 @@ const ARENA_BYTES = 2 ** 26;
 /** Matches assembly/scanner/decimals.ts. */
 const MAX_POWER = 280;
 const TEMPLATE_BYTES = 2 ** 19;
+/** Up to these, a scanner has touched a few megabytes. */
+const LIGHT_TEXTS = 1024;
+const LIGHT_WINDOW = 2 ** 20;
 /** Columns are converted this many rows at a time. */
 const RUN = 2 ** 15;
 
@@ -35,7 +38,7 @@ function layOut() {
 }
 
 const embeddedScanner = /* @__PURE__ */ embedded(BINARY);
-const released = /* @__PURE__ */ new WeakMap<WebAssembly.Module, WeakRef<Scanner>>();
+const released = /* @__PURE__ */ new WeakMap<WebAssembly.Module, Pick<WeakRef<Scanner>, 'deref'>>();
 
 /** What `findCells` found. Offsets are into `text`. */
 export interface Structure {
@@ -56,6 +59,7 @@ export class Scanner {
   private readonly buffer: ArrayBuffer;
   private readonly words: Int32Array;
   private isLent = false;
+  private isHeavy = false;
   private hasPowers = false;
   private separator = 0;
   private cells = 0;
@@ -80,8 +84,10 @@ export class Scanner {
     return scanner;
   }
 
+  /** One that has touched much of its memory is left to the garbage collector, which may take it before it is wanted. */
   release(): void {
-    if (this.isLent) released.set(this.module, new WeakRef(this));
+    this.isHeavy ||= this.textCount > LIGHT_TEXTS;
+    if (this.isLent) released.set(this.module, this.isHeavy ? new WeakRef(this) : { deref: () => this });
     this.isLent = false;
   }
 
@@ -99,6 +105,7 @@ export class Scanner {
     this.separator = separator.charCodeAt(0);
     this.cells = kernels.findCells(at.text, length, this.separator, at.ends);
     this.unindexed = length;
+    this.isHeavy ||= length > LIGHT_WINDOW;
     const bytes = this.startOf(this.cells);
     return {
       cells: this.cells,
@@ -172,6 +179,7 @@ export class Scanner {
     const { at, words } = this;
     const [first, last] = [offsets[0], offsets[codes.length]];
     this.text.set(bytes.subarray(first, last));
+    this.isHeavy ||= last - first > LIGHT_WINDOW;
     for (let run = 0; run <= codes.length; run++)
       words[(at.ends >> 2) + run] = at.text + Math.min(last, offsets[run]) - first;
     const fits = this.kernels.codeTexts(at.ends, 4, 0, codes.length, at.results);
