@@ -21,7 +21,7 @@ const SERIES = [
   { name: 'the fastest library', colour: '#0072b2' },
   { name: 'hand-written NumPy or Numba', colour: '#d55e00' },
 ];
-const x = scaleLog([0.1, 200], [LEFT, WIDTH - 20]);
+const x = scaleLog([0.1, 250], [LEFT, WIDTH - 20]);
 const bottom = TOP + rows.length * STEP;
 const text = (left: number, top: number, words: string, anchor = 'start'): string =>
   `<text x="${left.toFixed(1)}" y="${top}" text-anchor="${anchor}">${words}</text>`;
