@@ -3,7 +3,7 @@
 import { checkOptions, oneOf } from '../columns/options.js';
 import { allMetrics } from '../metrics/catalogue.js';
 import type { Block } from '../report/blocks.js';
-import { showAmount, showMetric } from '../report/format.js';
+import { formatOf } from '../report/format.js';
 import { definedValue } from '../report/gaps.js';
 import { classSection, groupSection, headline, matrixSection, metricSection, noteSection } from '../report/sections.js';
 import type { Report } from '../report/types.js';
@@ -13,8 +13,6 @@ import { LEADING_METRICS } from './metric-titles.js';
 
 const MAX_TABLE_ROWS = 100;
 const MAX_TILES = 6;
-
-const formatOf = (metric: string) => (metric === 'cost' ? showAmount : showMetric);
 
 function tiles(report: Report): Child {
   const { metrics, intervals } = report;

@@ -1,7 +1,7 @@
 // One metric across groups, classes or models.
 
 import { findMetric } from '../metrics/catalogue.js';
-import { plural, showGroup, showLabel, showPercent } from '../report/format.js';
+import { plural, showGroup, showGroupColumns, showLabel, showPercent } from '../report/format.js';
 import { definedValue } from '../report/gaps.js';
 import { groupMetrics, weakestGroups } from '../report/sections.js';
 import type { Comparison, Difference, Report } from '../report/types.js';
@@ -39,7 +39,7 @@ export function groupChart(report: Report, options: MetricChartOptions = {}): st
   const dots = weakestGroups(report)
     .slice(0, MAX_DOTS)
     .map((group) => dotOf(showGroup(group.group), group, metric));
-  const title = `${metricTitle(metric)} by ${Object.keys(report.groups[0].group).map(showLabel).join(' / ')}`;
+  const title = `${metricTitle(metric)} by ${showGroupColumns(report.groups[0].group)}`;
   const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
   return dotPlot(
     { title, subtitle, axis: metricTitle(metric), dots, reference: definedValue(report, metric) },

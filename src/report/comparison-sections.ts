@@ -5,6 +5,7 @@ import {
   plural,
   showAmount,
   showGroup,
+  showGroupColumns,
   showLabel,
   showMetric,
   showPercent,
@@ -67,7 +68,7 @@ export function modelsByGroupSection(comparison: Comparison): Block[] {
     groups.length > rows.length
       ? `${metric} in the ${rows.length} weakest of ${plural(groups.length, 'group')}`
       : `${metric} by group`;
-  const header = [Object.keys(groups[0].group).map(showLabel).join(' / '), 'rows', ...names.map(showLabel)];
+  const header = [showGroupColumns(groups[0].group), 'rows', ...names.map(showLabel)];
   return [heading(title), { kind: 'table', header, rows }];
 }
 

@@ -25,6 +25,9 @@ export function showAmount(value: number): string {
   );
 }
 
+/** A cost is an amount, not a rate. */
+export const formatOf = (metric: string): ((value: number) => string) => (metric === 'cost' ? showAmount : showMetric);
+
 export function showPercent(share: number): string {
   const margin = Math.min(share, 1 - share) * 100;
   const digits = margin > 0 && margin < 1 ? Math.min(10, Math.ceil(-Math.log10(margin)) + 1) : 1;
@@ -52,3 +55,6 @@ export const showLabel = (label: Label | null): string =>
   label === null ? '(missing)' : label === '' ? '(empty)' : printable(String(label));
 
 export const showGroup = (group: Group): string => Object.values(group).map(showLabel).join(' / ');
+
+/** The names of the columns that rows were grouped by. */
+export const showGroupColumns = (group: Group): string => Object.keys(group).map(showLabel).join(' / ');

@@ -2,7 +2,16 @@
 
 import { allMetrics } from '../metrics/catalogue.js';
 import { type Block, heading, paragraph } from './blocks.js';
-import { plural, showAmount, showGroup, showLabel, showMetric, showThreshold } from './format.js';
+import {
+  formatOf,
+  plural,
+  showAmount,
+  showGroup,
+  showGroupColumns,
+  showLabel,
+  showMetric,
+  showThreshold,
+} from './format.js';
 import { definedValue } from './gaps.js';
 import { isSmallGroup } from './notes.js';
 import type { ClassRow, GroupReport, Report } from './types.js';
@@ -136,7 +145,7 @@ export function metricSection(report: Report, also: readonly string[] = []): Blo
     name,
     undefinedMetrics?.includes(name) && !Number.isNaN(metrics[name])
       ? `${showMetric(metrics[name])} (0/0)`
-      : (name === 'cost' ? showAmount : showMetric)(metrics[name]),
+      : formatOf(name)(metrics[name]),
     ...(intervals ? [showInterval(intervals[name])] : []),
     ...(bounds ? [showInterval(boundsOf(name))] : []),
   ]);
@@ -177,7 +186,7 @@ export function groupSection(report: Report, mostRows = MAX_GROUP_ROWS): Block[]
       ]),
     ]);
   const header = [
-    Object.keys(groups[0].group).map(showLabel).join(' / '),
+    showGroupColumns(groups[0].group),
     'rows',
     ...names.flatMap((name, index) => (intervals && index === 0 ? [name, 'interval'] : [name])),
   ];

@@ -1,7 +1,7 @@
 // Which of the compared models is best, and how sure that is.
 
 import { findMetric } from '../metrics/catalogue.js';
-import { showAmount, showLabel, showMetric, showPercent, showPValue } from './format.js';
+import { formatOf, showLabel, showMetric, showPercent, showPValue } from './format.js';
 import { definedValue } from './gaps.js';
 import { byValue, showInterval } from './sections.js';
 import type { Comparison, Difference, Report } from './types.js';
@@ -36,7 +36,7 @@ export function differencesFrom({ differences }: Comparison, model: string): Dif
 }
 
 export const showValue = (report: Report, metric: string): string =>
-  metric in report.metrics ? (metric === 'cost' ? showAmount : showMetric)(definedValue(report, metric)) : '';
+  metric in report.metrics ? formatOf(metric)(definedValue(report, metric)) : '';
 
 /** The metric that thresholds were tuned for, if every model has it. */
 export function tunedMetric({ goal, models }: Comparison): string | undefined {
