@@ -11,3 +11,6 @@ export function constant(table: usize, index: usize = 0): v128 {
 export const ONE = memory.data<f64>([1]);
 /** 1.5 * 2^52: adding it leaves an integer in the low bits. */
 export const ROUNDER = memory.data<f64>([6755399441055744]);
+
+/** Every module exports this, which tells it from a foreign one. */
+export const ACIERTO = 1;

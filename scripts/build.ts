@@ -1,29 +1,67 @@
 // Compiles the kernels, embeds them in the source, and writes the package to dist/.
 // Arguments go to the AssemblyScript compiler: `npm run build -- --debug` names the kernels for a profiler.
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, relative } from 'node:path';
 import { promisify } from 'node:util';
-import asc from 'assemblyscript/asc';
 import { build, type Metafile, transform } from 'esbuild';
 
-async function compile(entry: string, ...flags: string[]): Promise<void> {
-  const { error, stderr } = await asc.main([entry, ...flags, ...process.argv.slice(2)]);
+const KERNEL_SOURCES = [
+  'asconfig.json',
+  ...readdirSync('assembly', { recursive: true }).map((path) => `assembly/${path}`),
+];
+
+/** Each folder of assembly/ is one module. */
+const MODULES = readdirSync('assembly').filter((name) => existsSync(`assembly/${name}/index.ts`));
+
+/** Modules share a memory, in which each has this much room for its constants. `RESULT` in heap.ts lies past them all. */
+const CONSTANT_BYTES = 4096;
+
+/** Compiles modules into build/NAME.wasm, unless that was made from the same sources and flags. */
+async function compile(modules: readonly string[], name: string): Promise<void> {
+  const entries = modules.map((module) => `assembly/${module}/index.ts`);
+  const base = String(64 + CONSTANT_BYTES * MODULES.indexOf(modules[0]));
+  const words = [
+    ...entries,
+    '--outFile',
+    `build/${name}.wasm`,
+    '--bindings',
+    'raw',
+    '--memoryBase',
+    base,
+    ...process.argv.slice(2),
+  ];
+  const hash = createHash('sha256').update(words.join(' '));
+  for (const path of KERNEL_SOURCES) if (statSync(path).isFile()) hash.update(readFileSync(path));
+  const [stamp, digest] = [`build/${name}.sha256`, hash.digest('hex')];
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  const { error, stderr } = await (await import('assemblyscript/asc')).main(words);
   if (error) throw new Error(stderr.toString());
+  writeFileSync(stamp, digest);
 }
 
 /** Writes a module's bytes and the types of its exports as TypeScript. Hexadecimal gzips smaller than base64. */
-async function embed(entry: string, name: string): Promise<void> {
-  await compile(entry, '--outFile', `build/${name}.wasm`, '--bindings', 'raw');
+async function embed(name: string): Promise<void> {
+  await compile([name], name);
   const declared = readFileSync(`build/${name}.d.ts`, 'utf8');
   const functions = declared.match(/(?<=^ {2}export function ).*/gm) ?? [];
   const globals = (declared.match(/(?<=^ {2}export const )\w+(?=: \{)/gm) ?? []).map(
     (global) => `${global}: { value: number };`,
   );
   writeFileSync(
-    `src/engine/wasm/${name}.ts`,
-    `// Written by scripts/build.ts from ${entry}.
+    `src/engine/wasm/${name}/generated.ts`,
+    `// Written by scripts/build.ts from assembly/${name}.
 export interface Kernels {\n  ${[...functions, ...globals].join('\n  ')}\n}
 export const BINARY: string = '${readFileSync(`build/${name}.wasm`, 'hex')}';\n`,
   );
@@ -67,7 +105,7 @@ async function bundleLibrary(): Promise<Metafile> {
     node: 'src/node/index.ts',
     plot: 'src/plot/index.ts',
     // Not an export. As an entry it parts what f1() needs from the rest, which a user's bundler can then leave out.
-    'chunks/labels': 'src/report/label-functions.ts',
+    'chunks/labels': 'src/api/label-functions.ts',
   };
   const { outputFiles, metafile } = await build({ ...BUNDLING, entryPoints, external: ['node:*'] });
   // No chunk has side effects, so an import that names nothing only draws a warning from other bundlers.
@@ -135,14 +173,13 @@ function declareTypes(): Promise<unknown> {
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
-await embed('assembly/index.ts', 'generated');
-await embed('assembly/counting.ts', 'counting-generated');
-await embed('assembly/scanner/index.ts', 'scanner-generated');
+for (const name of MODULES) await embed(name);
 const [library, programs] = await Promise.all([
   bundleLibrary(),
   bundlePrograms(),
   declareTypes(),
-  compile('assembly/all.ts', '--outFile', 'dist/engine.wasm'),
+  compile(MODULES, 'engine'),
 ]);
+copyFileSync('build/engine.wasm', 'dist/engine.wasm');
 creditLibraries([library, programs]);
 cacheBytecode();

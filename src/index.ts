@@ -1,26 +1,25 @@
-export { type Allocated, allocate } from './columns/allocate.js';
-export type { Columns } from './columns/batch.js';
-export type { ArrowVector, Categorical, ColumnInput, MatrixInput, Tensor } from './columns/inputs.js';
-export type { Label } from './columns/label.js';
-export type { Average, Costs, Goal, IntervalOptions, Options } from './columns/options.js';
-export type { EngineChoice } from './engine/choice.js';
-export { defaultEngine } from './engine/select.js';
-export { AciertoError, type ErrorCode, type Place } from './errors.js';
-export type { Bounds } from './metrics/areas.js';
+export { type Allocated, allocate } from './api/allocate.js';
+export type { WeightedOptions } from './api/bare-columns.js';
+export type { ComparedColumns, ModelColumns } from './api/compare.js';
+export { compare } from './api/compare.js';
+export { ConfusionMatrix, confusionMatrix, type MetricOptions } from './api/confusion-matrix.js';
+export { Evaluator, evaluate } from './api/evaluator.js';
+export { accuracy, f1, fBeta, precision, recall } from './api/label-functions.js';
+export { type BestThreshold, type CurveOptions, Ranking, ranking } from './api/ranking.js';
+export { argmax, averagePrecision, brierScore, logLoss, rocAuc } from './api/score-functions.js';
+export type { ArrowVector, Categorical, ColumnInput, Columns, MatrixInput, Tensor } from './dataset/inputs/types.js';
+export { defaultEngine } from './engine/engine.js';
+export { AciertoError, type ErrorCode, type FileLocation, type Place } from './errors/error.js';
+export { type OptionMention, spoken, type Voice, type Wording } from './errors/wording.js';
+export type { Label } from './label.js';
 export type { ReliabilityBin } from './metrics/calibration.js';
 export { listMetrics } from './metrics/catalogue.js';
 export type { Curve } from './metrics/curves.js';
 export type { MetricInfo } from './metrics/metric.js';
-export type { ThresholdTable } from './metrics/threshold-table.js';
-export type { WeightedOptions } from './report/bare-columns.js';
-export { compare } from './report/compare.js';
-export { ConfusionMatrix, confusionMatrix, type MetricOptions } from './report/confusion-matrix.js';
-export type { ComparedColumns, ModelColumns } from './report/contenders.js';
-export { Evaluator, evaluate } from './report/evaluator.js';
-export { toJson } from './report/json.js';
-export { accuracy, f1, fBeta, precision, recall } from './report/label-functions.js';
-export { type BestThreshold, type CurveOptions, Ranking, ranking } from './report/ranking.js';
-export { argmax, averagePrecision, brierScore, logLoss, rocAuc } from './report/score-functions.js';
+export type { Average, Costs, EngineChoice, Goal, IntervalOptions, Options } from './options/types.js';
+export type { Bounds } from './ranking/areas.js';
+export type { ThresholdTable } from './ranking/threshold-table.js';
+export { toJson } from './render/json.js';
 export type {
   ClassRow,
   Comparison,
@@ -33,4 +32,4 @@ export type {
   Note,
   Report,
 } from './report/types.js';
-export type { Outcomes } from './tallies/class-counts.js';
+export type { Outcomes } from './tally/class-counts.js';

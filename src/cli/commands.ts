@@ -1,19 +1,20 @@
 // The three things that the command does. Each returns its exit status.
 
-import { checkOptions } from '../columns/options.js';
-import { AciertoError } from '../errors.js';
-import type { Model } from '../files/models.js';
+import { AciertoError } from '../errors/error.js';
+import { option, say } from '../errors/wording.js';
 import { FILE_RULES } from '../files/options.js';
-import { describeColumns, type Plan } from '../files/plan.js';
 import { reportOnFiles } from '../files/reading.js';
+import type { Model } from '../files/schema/models.js';
+import { describeColumns, type Plan } from '../files/schema/plan.js';
 import { compareFiles, tallyFiles } from '../node/evaluate.js';
 import { mergeStates } from '../node/states.js';
-import { type Block, paragraph } from '../report/blocks.js';
-import { reportBlocks } from '../report/sections.js';
+import { checkOptions } from '../options/check.js';
+import { type Block, paragraph } from '../render/blocks.js';
+import { reportBlocks } from '../render/sections.js';
 import type { Report } from '../report/types.js';
-import { encodeState } from '../tallies/state.js';
-import type { Tally } from '../tallies/tally.js';
-import { type Flags, intervalsOf, optionsOf } from './flags.js';
+import { encodeState } from '../tally/state/container.js';
+import type { Tally } from '../tally/tally.js';
+import { asFlag, type Flags, intervalsOf, optionsOf } from './flags.js';
 import { complain, present, writeAtomically } from './output.js';
 import { withProgressBar } from './progress.js';
 
@@ -22,7 +23,8 @@ export async function evaluateCommand(paths: string[], flags: Flags): Promise<nu
     if ((flags[role]?.length ?? 0) > 1) {
       throw new AciertoError(
         'invalid-option',
-        `\`${role}\` is given more than once. For several models, use acierto compare; for the columns of one, join them with commas.`,
+        say`${option(role)} is given more than once.`,
+        'For several models, use acierto compare; for the columns of one, join them with commas.',
       );
     }
   }
@@ -35,7 +37,7 @@ export async function compareCommand(paths: string[], flags: Flags, models: Mode
   const { comparison, plan, name } = await withProgressBar((onProgress) =>
     compareFiles(paths, models, { ...optionsOf(flags), onProgress }),
   );
-  const { comparisonBlocks } = await import('../report/comparison-sections.js');
+  const { comparisonBlocks } = await import('../render/comparison-sections.js');
   return present(
     {
       value: comparison,
@@ -55,16 +57,24 @@ export async function mergeCommand(paths: string[], flags: Flags): Promise<numbe
   if (similarLabels === 'merge')
     throw new AciertoError(
       'invalid-option',
-      "Spellings merge as rows are read. Save the states with `similarLabels: 'merge'`.",
+      'Spellings merge as rows are read.',
+      say`Save the states with ${option('similarLabels', 'merge')}.`,
     );
   const tally = mergeStates(paths, { engine, ...(intervals && { intervals }) });
-  const plan: Plan = { fields: [], options: tally.options, reading: { similarLabels }, isMatched: true, notes: [] };
+  const plan: Plan = {
+    fields: [],
+    options: tally.codebook.options,
+    reading: { similarLabels },
+    isMatched: true,
+    notes: [],
+  };
   return conclude(tally, plan, paths.length > 1 ? `${paths[0]} and ${paths.length - 1} more` : paths[0], flags);
 }
 
 async function conclude(tally: Tally, plan: Plan, name: string, flags: Flags): Promise<number> {
   const isShard = flags.saveState !== undefined && !flags.require && flags.html === undefined;
-  if (flags.saveState !== undefined) writeAtomically(flags.saveState, encodeState(tally.options, tally.state()));
+  if (flags.saveState !== undefined)
+    writeAtomically(flags.saveState, encodeState(tally.codebook.options, tally.state()));
   if (isShard && flags.quiet) return 0;
   let report: Report;
   try {
@@ -72,7 +82,7 @@ async function conclude(tally: Tally, plan: Plan, name: string, flags: Flags): P
   } catch (error) {
     // One shard may have a single class or no rows, and still be a sound part of the whole.
     if (!(isShard && error instanceof AciertoError)) throw error;
-    complain(`The state is saved, but has no report on its own. ${error.message}`);
+    complain(`The state is saved, but has no report on its own. ${error.describe(asFlag)}`);
     return 0;
   }
   const averages = flags.average ? ['Precision', 'Recall', 'F1', 'FBeta'].map((rate) => flags.average + rate) : [];

@@ -1,11 +1,12 @@
 // The command's flags, and the options that they stand for.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Costs, Goal, Options } from '../columns/options.js';
-import { AciertoError } from '../errors.js';
-import { parseNumber } from '../files/spelling.js';
+import { AciertoError } from '../errors/error.js';
+import type { Voice, Wording } from '../errors/wording.js';
+import { parseNumber } from '../files/values/spelling.js';
 import { findMetric } from '../metrics/catalogue.js';
 import type { FilesOptions } from '../node/evaluate.js';
+import type { Costs, Goal, Options } from '../options/types.js';
 import { type Gate, parseGate } from './gates.js';
 
 /** As commander gives them. */
@@ -132,15 +133,15 @@ export function addReportingFlags(command: Command, savesState: boolean): Comman
 }
 
 function goalOf({ tune, subjectTo = [], costs }: Flags): Goal | undefined {
-  const refuse = (message: string): never => {
-    throw new AciertoError('invalid-option', message);
+  const refuse = (reason: Wording, advice?: Wording): never => {
+    throw new AciertoError('invalid-option', reason, advice);
   };
   if (tune === undefined)
     return subjectTo.length > 0
-      ? refuse('--subject-to constrains --tune. Add a goal, such as --tune recall.')
+      ? refuse('--subject-to constrains --tune.', 'Add a goal, such as --tune recall.')
       : undefined;
   if (findMetric(tune).name === 'cost' && !costs)
-    refuse('--tune cost needs the costs. Add them, as in --costs fp=1,fn=20.');
+    refuse('--tune cost needs the costs.', 'Add them, as in --costs fp=1,fn=20.');
   const bounds = subjectTo.map(({ name, operator, bound }) => {
     const expected = findMetric(name).better === 'lower' ? '<=' : '>=';
     return operator === expected || operator === '='
@@ -184,15 +185,10 @@ export function optionsOf(flags: Flags): FilesOptions {
   };
 }
 
-const SPELLINGS: Record<string, string | undefined> = {
-  "missing: 'skip'": '--skip-missing',
-  'header: false': '--no-header',
+/** How the command names an option: `similarLabels: 'keep'` is --similar-labels keep. */
+export const asFlag: Voice = ({ option, value }) => {
+  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (option === 'missing' && value === 'skip') return '--skip-missing';
+  if (value === false) return `--no-${name}`;
+  return value === undefined || value === true ? `--${name}` : `--${name} ${value}`;
 };
-
-/** A library message with its options as flags: `similarLabels: 'keep'` becomes --similar-labels keep. */
-export function inFlagTerms(message: string): string {
-  return message.replace(/`([a-zA-Z]+)(?:: '?(\w+)'?)?`/g, (whole, name: string, value: string | undefined) => {
-    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    return SPELLINGS[whole.slice(1, -1)] ?? (value ? `${flag} ${value}` : flag);
-  });
-}

@@ -1,4 +1,7 @@
-import { AciertoError, show } from '../errors.js';
+import { AciertoError } from '../errors/error.js';
+import { show } from '../errors/show.js';
+import type { Wording } from '../errors/wording.js';
+import { option, say } from '../errors/wording.js';
 import { findMetric, percentageHint } from '../metrics/catalogue.js';
 import { definedValue } from '../report/gaps.js';
 import type { Report } from '../report/types.js';
@@ -30,34 +33,35 @@ function adviceOn(text: string): string {
 export function parseGate(text: string): Gate {
   const [, name, operator, bound] = /^\s*(\w+)\s*(>=|<=|>|<|==?)\s*(\S+)\s*$/.exec(text) ?? [];
   if (!Number.isFinite(Number(bound)))
-    throw new AciertoError('invalid-option', `${show(text)} is not a bound on a metric. ${adviceOn(text)}`);
+    throw new AciertoError('invalid-option', `${show(text)} is not a bound on a metric.`, `${adviceOn(text)}`);
   const { range } = findMetric(name);
   const gate = { name, operator: operator === '==' ? '=' : operator, bound: Number(bound) };
   // 'fnr<=5', meant as 5%, would let every model through.
   if (range.every((end) => end !== gate.bound && HOLDS[gate.operator](end - gate.bound))) {
     throw new AciertoError(
       'invalid-option',
-      `${show(text)} always holds, because ${name} lies between ${range[0]} and ${range[1]}. Write a share as 0.05, not as 5.`,
+      `${show(text)} always holds, because ${name} lies between ${range[0]} and ${range[1]}.`,
+      'Write a share as 0.05, not as 5.',
     );
   }
   return gate;
 }
 
-const NEEDED_FLAGS: [RegExp, string][] = [
+const NEEDED_FLAGS: [RegExp, Wording][] = [
   [/^cost$/, 'Add the costs, as in --costs fp=1,fn=20.'],
-  [/fbeta$/i, 'Add `beta`.'],
-  [/^topK/, 'Add `topK`, with a score for each class.'],
-  [/.Kappa$/, 'Add `ordinal`.'],
+  [/fbeta$/i, say`Add ${option('beta')}.`],
+  [/^topK/, say`Add ${option('topK')}, with a score for each class.`],
+  [/.Kappa$/, say`Add ${option('ordinal')}.`],
 ];
 
 function lacking(name: string, report: Report): AciertoError {
   const { needs } = findMetric(name);
   const advice =
     needs === 'a positive class' && report.positive === undefined
-      ? 'It needs a positive class: name one with `positive`, or gate on an average such as macroF1.'
+      ? say`It needs a positive class: name one with ${option('positive')}, or gate on an average such as macroF1.`
       : (NEEDED_FLAGS.find(([names]) => names.test(name))?.[1] ??
         `It is a metric of ${needs}, and the report has ${Object.keys(report.metrics).join(', ')}.`);
-  return new AciertoError('invalid-option', `There is a gate on ${name}, which this report lacks. ${advice}`);
+  return new AciertoError('invalid-option', `There is a gate on ${name}, which this report lacks.`, advice);
 }
 
 export interface Verdict {

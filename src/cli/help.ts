@@ -1,6 +1,6 @@
 import { listMetrics } from '../metrics/catalogue.js';
-import { heading } from '../report/blocks.js';
-import { toText } from '../report/text.js';
+import { heading } from '../render/blocks.js';
+import { toText } from '../render/text.js';
 
 export const EVALUATE_HELP = `
 Files are CSV, TSV, JSON Lines, JSON, Parquet, Arrow, Feather or .npy, gzipped or not. Several

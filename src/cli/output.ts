@@ -1,19 +1,21 @@
 // What the command prints and writes.
 
 import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
-import { AciertoError, printable } from '../errors.js';
+import { AciertoError } from '../errors/error.js';
+import { printable } from '../errors/show.js';
+import { option, say, spoken } from '../errors/wording.js';
 import { onPath } from '../node/paths.js';
-import { type Block, heading, paragraph } from '../report/blocks.js';
+import { type Block, heading, paragraph } from '../render/blocks.js';
+import { toJson } from '../render/json.js';
+import { toMarkdown } from '../render/markdown.js';
+import { toText } from '../render/text.js';
 import { showLabel } from '../report/format.js';
-import { toJson } from '../report/json.js';
-import { toMarkdown } from '../report/markdown.js';
-import { toText } from '../report/text.js';
 import type { Comparison, Note, Report } from '../report/types.js';
-import { type Flags, inFlagTerms } from './flags.js';
+import type { Flags } from './flags.js';
+import { asFlag } from './flags.js';
 import { judge } from './gates.js';
 
-export const complain = (message: string): void =>
-  void process.stderr.write(`acierto: ${printable(inFlagTerms(message))}\n`);
+export const complain = (message: string): void => void process.stderr.write(`acierto: ${printable(message)}\n`);
 
 /** A reader sees the old file or the whole new one, never a part. */
 export function writeAtomically(path: string, bytes: Uint8Array): void {
@@ -40,7 +42,7 @@ export function checkOutputs({ html, saveState }: Flags): void {
     ['html', html, /^\s*</],
     ['saveState', saveState, /^acierto\0/],
   ] as const;
-  for (const [option, path, opening] of outputs) {
+  for (const [name, path, opening] of outputs) {
     const stats = path === undefined ? undefined : onPath(path, () => statSync(path, { throwIfNoEntry: false }));
     if (path === undefined || !stats?.isFile() || stats.size === 0 || /\.(html?|state)$/i.test(path)) continue;
     const [descriptor, head] = [onPath(path, () => openSync(path, 'r')), Buffer.alloc(16)];
@@ -49,7 +51,8 @@ export function checkOutputs({ html, saveState }: Flags): void {
     if (!opening.test(head.toString('latin1')))
       throw new AciertoError(
         'invalid-option',
-        `\`${option}\` would overwrite ${path}, which holds something else. Name another file.`,
+        say`${option(name)} would overwrite ${path}, which holds something else.`,
+        'Name another file.',
       );
   }
 }
@@ -65,7 +68,10 @@ export interface Result {
 }
 
 function respellNotes(holder: { notes?: Note[]; groups?: Report[] }): void {
-  for (const note of holder.notes ?? []) note.message = inFlagTerms(note.message);
+  holder.notes &&= holder.notes.map(({ code, message, wording = message }) => ({
+    code,
+    message: spoken(wording, asFlag),
+  }));
   for (const group of holder.groups ?? []) respellNotes(group);
 }
 

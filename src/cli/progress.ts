@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
 import type { SingleBar } from 'cli-progress';
-import { showCount } from '../errors.js';
+import { showCount } from '../errors/show.js';
 import type { Progress } from '../files/options.js';
 
 /** A quick run shows nothing. */

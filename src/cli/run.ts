@@ -1,8 +1,10 @@
 import { Command, CommanderError } from 'commander';
-import { AciertoError, explained, printable } from '../errors.js';
-import type { Model } from '../files/models.js';
+import { AciertoError } from '../errors/error.js';
+import { explained } from '../errors/guard.js';
+import { printable } from '../errors/show.js';
+import type { Model } from '../files/schema/models.js';
 import { compareCommand, evaluateCommand, mergeCommand } from './commands.js';
-import { addReadingFlags, addReportingFlags, type Flags } from './flags.js';
+import { addReadingFlags, addReportingFlags, asFlag, type Flags } from './flags.js';
 import { COMPARE_HELP, EVALUATE_HELP, MERGE_HELP, metricsHelp } from './help.js';
 import { checkOutputs, complain } from './output.js';
 
@@ -67,7 +69,9 @@ function statusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
   // Status 1 is kept for gates, so that CI never reads a crash as a verdict on the model.
   const failure = explained(error);
-  complain(failure instanceof AciertoError ? failure.message : `unexpected failure: ${printable(String(error))}`);
+  complain(
+    failure instanceof AciertoError ? failure.describe(asFlag) : `unexpected failure: ${printable(String(error))}`,
+  );
   return BAD_INPUT;
 }
 

@@ -27,6 +27,7 @@ export const ARRAY_TYPES = [
 ] as const;
 
 export const U8 = 1;
+export const U16 = 3;
 export const I32 = 4;
 export const U32 = 5;
 export const I64 = 6;
@@ -39,7 +40,7 @@ const TYPE_BY_TAG: Record<string, number | undefined> = {
   Uint8Array: U8,
   Uint8ClampedArray: U8,
   Int16Array: 2,
-  Uint16Array: 3,
+  Uint16Array: U16,
   Int32Array: I32,
   Uint32Array: U32,
   BigInt64Array: I64,
@@ -73,4 +74,22 @@ export function setValues(target: NumericArray, values: NumericArray, at: number
 /** Rows [start, end), with no new view when that is all of them. */
 export function rowsOf<T extends NumericArray>(array: T, start: number, end: number): T {
   return start === 0 && end === array.length ? array : (array.subarray(start, end) as T);
+}
+
+/** A Node `Buffer`'s own `slice` would share its memory. */
+export const copyOf = <T extends NumericArray>(array: T): T => Uint8Array.prototype.slice.call(array) as T;
+
+/** Arrays of one type, end to end. A single one is returned as it is. */
+export function concatenate<T extends NumericArray>(parts: readonly T[]): T {
+  if (parts.length === 1) return parts[0];
+  const whole = arrayLike(
+    parts[0],
+    parts.reduce((length, part) => length + part.length, 0),
+  );
+  let at = 0;
+  for (const part of parts) {
+    setValues(whole, part, at);
+    at += part.length;
+  }
+  return whole;
 }

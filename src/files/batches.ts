@@ -1,23 +1,24 @@
 // A table's chunks as the library's columns, and the library's refusals in the file's terms.
 
-import type { Columns } from '../columns/batch.js';
-import { type ColumnInput, isList } from '../columns/inputs.js';
-import { keyOf } from '../columns/label.js';
-import { ignoredLabels, isMultilabel } from '../columns/options.js';
-import { isNumericArray } from '../engine/arrays.js';
-import { AciertoError, show, showPlace } from '../errors.js';
-import { plainValues } from './cells.js';
-import { matchColumns, needsMatching } from './matching.js';
-import { findColumn } from './names.js';
-import type { Field, Plan } from './plan.js';
-import type { Cells, Chunk, Covered, Span, Table, Wanted } from './table.js';
-import { CellRules } from './values.js';
+import { withDictionary } from '../dataset/axis.js';
+import type { Column, NamedColumn } from '../dataset/column.js';
+import type { Roles } from '../dataset/roles.js';
+import { selectEngine } from '../engine/engine.js';
+import type { FileLocation } from '../errors/error.js';
+import { AciertoError } from '../errors/error.js';
+import { keyOf } from '../label.js';
+import { ignoredLabels, isMultilabel } from '../options/types.js';
+import { matchColumns, needsMatching } from './schema/matching.js';
+import { findColumn } from './schema/names.js';
+import type { Field, Plan } from './schema/plan.js';
+import type { Chunk, Covered, Span, Table, Wanted } from './table.js';
+import { CellRules } from './values/cell-rules.js';
 
 /** A chunk with one column for each of the plan's fields. */
 export interface FileBatch {
   rows: number;
-  fields: Cells[];
-  placeOf(row: number, field: number): string;
+  fields: Column[];
+  locate(row: number, field: number): FileLocation;
 }
 
 /** Reads any number of tables and spans by one plan, remembering how their labels are spelt. */
@@ -49,20 +50,20 @@ export class BatchReader {
           name,
           plan.fields.slice(0, field).reduce((sum, { columns }) => sum + columns.length, 0),
         );
-      const cellsOf = (field: number): Cells[] =>
+      const cellsOf = (field: number): Column[] =>
         plan.fields[field].columns.map((name) => chunk.columns[indexOf(field, name)]);
-      const placeOf = placesOf(
-        chunk.placeOf,
+      const locate = placesOf(
+        chunk.locate,
         plan.fields.map((field, index) => indexOf(index, field.columns[0])),
       );
-      let fields: Cells[];
+      let fields: Column[];
       try {
         if (needsMatching(plan)) this.match(cellsOf(plan.fields.findIndex(({ role }) => role === 'truth')));
         fields = plan.fields.map((field, index) => this.convert(field, cellsOf(index)));
       } catch (error) {
-        throw inFileTerms(error, plan, placeOf);
+        throw inFileTerms(error, plan, locate);
       }
-      yield { rows: chunk.rows, fields, placeOf };
+      yield { rows: chunk.rows, fields, locate };
     }
   }
 
@@ -70,20 +71,16 @@ export class BatchReader {
     return new CellRules(this.plan.options, this.plan.reading.similarLabels === 'merge');
   }
 
-  private match(truth: Cells[]): void {
+  private match(truth: Column[]): void {
     const { options } = this.plan;
-    const [cells] = truth;
-    const isLabels = truth.length === 1 && !cells.width && (isMultilabel(options) || !isList(cells.data[0]));
-    const values = isLabels
-      ? plainValues(isMultilabel(options) ? this.rules.lists(cells) : this.rules.labels(cells))
-      : [];
+    const [column] = truth;
+    const isLabels = truth.length === 1 && !column.width && (isMultilabel(options) || !column.lists);
+    const labelled = isLabels && (isMultilabel(options) ? this.rules.lists(column) : this.rules.labels(column));
+    const met = labelled ? (withDictionary(selectEngine(options.engine), labelled).dictionary as unknown[]) : [];
     const ignored = ignoredLabels(options).map(keyOf);
-    const met = new Set(
-      isMultilabel(options) ? values.flatMap((list) => (isList(list) ? Array.from(list) : [])) : values,
-    );
     const isIndicators =
-      !isLabels || (options.multilabel && !options.labelLists && [...met].every((label) => typeof label !== 'string'));
-    const labels = [...met].filter((label) => keyOf(label) !== undefined && !ignored.includes(keyOf(label)));
+      !isLabels || (options.multilabel && !options.labelLists && met.every((label) => typeof label !== 'string'));
+    const labels = met.filter((label) => keyOf(label) !== undefined && !ignored.includes(keyOf(label)));
     matchColumns(
       this.plan,
       isIndicators ? [] : labels.map((label) => (typeof label === 'bigint' ? keyOf(label) : label)),
@@ -91,7 +88,7 @@ export class BatchReader {
     this.rules = this.makeRules();
   }
 
-  private convert({ role, argument }: Field, columns: Cells[]): Cells {
+  private convert({ role, argument }: Field, columns: Column[]): Column {
     const { rules } = this;
     if (columns.length > 1) return rules.matrix(columns, argument);
     if (role === 'group') return rules.groups(columns[0]);
@@ -102,39 +99,36 @@ export class BatchReader {
 
 /** Made apart from the chunk, so that keeping it does not keep the chunk's arrays. */
 const placesOf =
-  (placeOf: Chunk['placeOf'], wanted: number[]): FileBatch['placeOf'] =>
+  (locate: Chunk['locate'], wanted: number[]): FileBatch['locate'] =>
   (row, field) =>
-    placeOf(row, wanted[field]);
-
-export function toInput({ data, categories, width }: Cells): ColumnInput {
-  const column = (categories && isNumericArray(data) ? { codes: data, categories } : data) as ColumnInput;
-  return width ? ({ data: column, shape: [data.length / width, width] } as ColumnInput) : column;
-}
+    locate(row, wanted[field]);
 
 /** A compared model's fields are left to the caller. */
-export function toColumns({ fields }: Plan, cells: readonly Cells[]): Columns {
-  const columns: Record<string, unknown> = {};
-  const groups: [string, ColumnInput][] = [];
+export function rolesOf({ fields }: Plan, columns: readonly Column[]): Roles {
+  const roles: Partial<Roles> = {};
+  const groups = new Map<string, NamedColumn>();
   for (const [index, { role, argument }] of fields.entries()) {
-    if (role === 'group') groups.push([argument.slice('groups.'.length), toInput(cells[index])]);
-    else if (argument === role) columns[role] = toInput(cells[index]);
+    const column = { ...columns[index], argument };
+    if (role === 'group') groups.set(argument.slice('groups.'.length), column);
+    else if (argument === role) roles[role] = column;
   }
-  return { ...columns, ...(groups.length > 0 && { groups: Object.fromEntries(groups) }) } as Columns;
+  return { ...roles, groups } as Roles;
 }
 
-/** `predicted[41] is …` becomes `run.csv, line 43: column "pred" is …`. */
-export function inFileTerms(error: unknown, { fields }: Plan, placeOf: FileBatch['placeOf']): unknown {
-  if (!(error instanceof AciertoError) || !error.place) return error;
-  const { argument, row, column = 0 } = error.place;
-  const field = fields.findIndex((candidate) => candidate.argument === argument);
-  if (field < 0) return error;
+/** Gives a refusal of `predicted[41]` its file, line and column. */
+export function inFileTerms(error: unknown, { fields }: Plan, locate: FileBatch['locate']): unknown {
+  if (!(error instanceof AciertoError) || error.location) return error;
+  const { code, place, advice } = error;
+  // Columns that differ from those before do so from the batch's first row.
+  if (code === 'incompatible') return error.locatedAt(locate(0, 0));
+  const field = fields.findIndex(({ argument }) => argument === place?.argument);
+  if (!place || field < 0) return error;
   const { columns } = fields[field];
-  // The file may have had an empty cell or NA where the library saw NaN.
-  const fault = error.message.slice(showPlace(error.place).length).replace(/^ is \w+, a missing value/, ' is missing');
-  const inList = columns.length === 1 && error.place.column !== undefined ? `[${column}]` : '';
-  const subject =
-    columns.length > 1 && error.place.column === undefined
-      ? `the ${fields[field].role}`
-      : `column ${show(columns[columns.length > 1 ? column : 0])}${inList}`;
-  return new AciertoError(error.code, `${placeOf(row, field)}: ${subject}${fault}`);
+  const within =
+    columns.length > 1 ? { column: columns[place.column ?? -1] } : { column: columns[0], item: place.column };
+  const location = { ...locate(place.row, field), ...within };
+  // The file may have had an empty cell or NA where the column has NaN.
+  return code === 'missing-value'
+    ? new AciertoError(code, 'is missing.', advice, { place, location })
+    : error.locatedAt(location);
 }

@@ -1,23 +1,26 @@
 // Several models' columns, read whole and compared.
 
-import { compare } from '../report/compare.js';
+import type { Roles } from '../dataset/roles.js';
+import { buildComparison } from '../report/comparison.js';
 import type { Comparison } from '../report/types.js';
-import { type FileBatch, toColumns, toInput } from './batches.js';
-import { type Model, modelArgument } from './models.js';
-import type { Field, Plan } from './plan.js';
-import { checkColumns, onBatch } from './reading.js';
+import { tallyModels } from '../tally/models.js';
+import type { FileBatch } from './batches.js';
+import { rolesOf } from './batches.js';
+import { checkTally, onBatch } from './reading.js';
+import type { Model } from './schema/models.js';
+import { modelArgument } from './schema/models.js';
+import type { Plan } from './schema/plan.js';
 
 export function compareColumns(plan: Plan, models: readonly Model[], whole: FileBatch, name: string): Comparison {
-  const shared = toColumns(plan, whole.fields);
-  const outputs = models.map((model) => {
-    const field = plan.fields.findIndex(({ argument }) => argument === modelArgument(model));
-    const output = { [model.role]: toInput(whole.fields[field]) };
-    // Alone, the model's field goes by its role.
-    const fields = plan.fields.map(
-      (other, index): Field => (index === field ? { ...other, argument: model.role } : other),
-    );
-    onBatch({ ...plan, fields }, whole, name, () => checkColumns({ ...shared, ...output }, plan));
-    return [model.name, output];
+  const shared = rolesOf(plan, whole.fields);
+  const roles = models.map((model): [string, Roles] => {
+    const argument = modelArgument(model);
+    const column = whole.fields[plan.fields.findIndex((field) => field.argument === argument)];
+    return [model.name, { ...shared, [model.role]: { ...column, argument } }];
   });
-  return onBatch(plan, whole, name, () => compare({ ...shared, models: Object.fromEntries(outputs) }, plan.options));
+  return onBatch(plan, whole, name, () => {
+    const tallied = tallyModels(new Map(roles), plan.options);
+    for (const { tally } of tallied) checkTally(tally, plan);
+    return buildComparison(tallied);
+  });
 }

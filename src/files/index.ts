@@ -1,19 +1,31 @@
 // The entry `acierto/files`: prediction files of any supported format, in Node and in browsers.
 
-import type { Columns } from '../columns/batch.js';
-import type { Label } from '../columns/label.js';
-import { anything, checkOptions, isRecord } from '../columns/options.js';
-import { AciertoError, explained, show } from '../errors.js';
+import type { Columns } from '../dataset/inputs/types.js';
+import { selectEngine } from '../engine/engine.js';
+import { AciertoError } from '../errors/error.js';
+import { explained } from '../errors/guard.js';
+import { show } from '../errors/show.js';
+import type { Label } from '../label.js';
+import { anything, checkOptions, isRecord } from '../options/check.js';
 import type { Report } from '../report/types.js';
-import { BatchReader, toColumns } from './batches.js';
-import { listOf, usualColumns } from './names.js';
+import { BatchReader, rolesOf } from './batches.js';
+import { ticker } from './io/progress.js';
+import {
+  blobSource,
+  closeAll,
+  piecesOfStream,
+  type Source,
+  streamSource,
+  totalProgress,
+  totalSize,
+} from './io/source.js';
+import { openSeparate, type RoleFile } from './join/separate.js';
+import { toInputs } from './loaded.js';
 import { openTable } from './open.js';
 import { type FileOptions, type Request, toRequest } from './options.js';
-import { makePlan, type Plan } from './plan.js';
-import { ticker } from './progress.js';
-import { checkColumns, Gathering, hintsFor, loadWhole, onBatch, reportOnFiles } from './reading.js';
-import { openSeparate, type RoleFile } from './separate.js';
-import { blobSource, closeAll, piecesOfStream, type Source, streamSource, totalProgress, totalSize } from './source.js';
+import { checkWhole, hintsFor, loadWhole, onBatch, reportOnFiles, TallyBuilder } from './reading.js';
+import { listOf, usualColumns } from './schema/names.js';
+import { makePlan, type Plan } from './schema/plan.js';
 import type { Format, Table } from './table.js';
 
 export type { ColumnChoice, FileOptions, Progress } from './options.js';
@@ -46,7 +58,8 @@ function sourceOf(input: FileSource, signal: AbortSignal | undefined): Source {
   }
   throw new AciertoError(
     'invalid-file',
-    `The file is ${show(input)}. Pass a File, a Blob or a ReadableStream; for paths, use evaluateFiles from acierto/node.`,
+    `The file is ${show(input)}.`,
+    'Pass a File, a Blob or a ReadableStream; for paths, use evaluateFiles from acierto/node.',
   );
 }
 
@@ -88,9 +101,9 @@ function roleFilesOf(files: SeparateFiles, { roles, watch }: Request): RoleFile[
 /** The report on a file, which is read a piece at a time. */
 export function evaluateFile(input: FileSource | SeparateFiles, options: FileOptions = {}): Promise<Report> {
   return reading(input, options, async (table, plan, onRows) => {
-    const gathering = new Gathering(new BatchReader(plan()));
-    await gathering.add(table, undefined, onRows);
-    return reportOnFiles(gathering.tally, gathering.reader.plan, table.name);
+    const builder = new TallyBuilder(new BatchReader(plan()));
+    await builder.add(table, undefined, onRows);
+    return reportOnFiles(builder.tally, builder.reader.plan, table.name);
   });
 }
 
@@ -105,9 +118,9 @@ export function loadFile(input: FileSource | SeparateFiles, options: FileOptions
   return reading(input, options, async (table, planFor, onRows) => {
     const plan = planFor();
     const whole = await loadWhole(new BatchReader(plan), [table], onRows);
-    const columns = toColumns(plan, whole.fields);
-    onBatch(plan, whole, table.name, () => checkColumns(columns, plan));
-    return { columns, labels: plan.options.labels };
+    const roles = rolesOf(plan, whole.fields);
+    onBatch(plan, whole, table.name, () => checkWhole(roles, plan));
+    return { columns: toInputs(roles, selectEngine(plan.options.engine)), labels: plan.options.labels };
   });
 }
 

@@ -1,10 +1,11 @@
 // Telling a file's format by its first bytes. A format's library loads only when it is met.
 
-import { selectEngine } from '../engine/select.js';
-import { type CsvHints, openCsv } from './csv/table.js';
-import { openJsonArray } from './formats/json-array.js';
-import { openJsonLines } from './formats/json-lines.js';
-import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './source.js';
+import { selectEngine } from '../engine/engine.js';
+import { option, say } from '../errors/wording.js';
+import { type CsvHints, openCsv } from './formats/csv/reader.js';
+import { openJsonArray } from './formats/json/array.js';
+import { openJsonLines } from './formats/json/lines.js';
+import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './io/source.js';
 import type { Table } from './table.js';
 
 export interface OpenHints extends CsvHints {
@@ -37,10 +38,10 @@ export async function openTable(source: Source, hints: OpenHints): Promise<Table
   selectEngine(hints.engine);
   const head = String.fromCharCode(...(await readBytes(source, 0, 16)));
   if (head.startsWith('\x1f\x8b')) return openTable(gunzipped(source), hints);
-  if (head.startsWith('PAR1')) return (await import('./formats/parquet.js')).openParquet(source, hints.engine);
-  if (head.startsWith('\x93NUMPY')) return (await import('./formats/npy.js')).openNpy(source);
+  if (head.startsWith('PAR1')) return (await import('./formats/parquet/reader.js')).openParquet(source, hints.engine);
+  if (head.startsWith('\x93NUMPY')) return (await import('./formats/npy/reader.js')).openNpy(source);
   if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff'))
-    return (await import('./formats/arrow.js')).openArrow(source, head[0] === 'A', hints.engine);
+    return (await import('./formats/arrow/reader.js')).openArrow(source, head[0] === 'A', hints.engine);
   const other = OTHERS.find(([magic]) => head.startsWith(magic));
   if (other) throw fileError(source, other[1]);
   const claimed = /\.(parquet|npy|feather|arrows?)$/i.exec(source.name);
@@ -58,7 +59,8 @@ async function openText(source: Source, hints: OpenHints): Promise<Table> {
   if (head.slice(0, 8).includes('\0'))
     throw fileError(
       source,
-      'this is not UTF-8 text. If it is text, name the encoding with `encoding`, such as utf-16le.',
+      'this is not UTF-8 text.',
+      say`If it is text, name the encoding with ${option('encoding')}, such as utf-16le.`,
     );
   if (/^\s*\{\s*("|\}|$)/.test(head) || (/\.(jsonl|ndjson)(\.gz)?$/i.test(source.name) && /^\s*[^\s[]/.test(head)))
     return openJsonLines(source, hints.engine);

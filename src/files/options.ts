@@ -1,4 +1,7 @@
-import { checkOptions, flag, OPTION_RULES, type Options, oneOf, type Rules, rule } from '../columns/options.js';
+import type { Rules } from '../options/check.js';
+import { checkOptions, flag, oneOf, rule } from '../options/check.js';
+import { OPTION_RULES } from '../options/rules.js';
+import type { Options } from '../options/types.js';
 
 export interface Progress {
   /** Stored bytes read so far, and in all if that is known. */
@@ -11,7 +14,7 @@ export interface Progress {
 export type ColumnChoice = string | readonly string[];
 
 /** Which columns play which role. Truth, and predictions or a score, are otherwise found by their usual names. */
-export interface Roles {
+export interface RoleChoices {
   truth?: ColumnChoice;
   predicted?: ColumnChoice;
   scores?: ColumnChoice;
@@ -32,7 +35,7 @@ export interface ReadingOptions {
   id?: string;
 }
 
-export interface FileOptions extends Options, Roles, ReadingOptions {
+export interface FileOptions extends Options, RoleChoices, ReadingOptions {
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
@@ -70,7 +73,7 @@ export const FILE_RULES: Rules = {
 
 /** File options by what they are for. All but `watch` are plain data. */
 export interface Request {
-  roles: Roles;
+  roles: RoleChoices;
   reading: ReadingOptions;
   options: Options;
   watch: Pick<FileOptions, 'onProgress' | 'signal'>;

@@ -1,17 +1,23 @@
 // From tables to a tally, a report, or whole columns.
 
-import type { Columns } from '../columns/batch.js';
-import { AciertoError, printable } from '../errors.js';
-import { reportOn } from '../report/evaluator.js';
+import { Codebook } from '../dataset/codebook.js';
+import { copyColumn } from '../dataset/column-rows.js';
+import { Dataset } from '../dataset/dataset.js';
+import { joinColumns } from '../dataset/join-columns.js';
+import type { Roles } from '../dataset/roles.js';
+import { AciertoError } from '../errors/error.js';
+import { guarded } from '../errors/guard.js';
+import { buildReport } from '../report/build.js';
 import type { Report } from '../report/types.js';
-import { Tally } from '../tallies/tally.js';
-import { type BatchReader, type FileBatch, inFileTerms, toColumns } from './batches.js';
-import { joinCells, keepCells } from './cells.js';
-import { checkFractions, checkGuessedScore, checkLabels } from './checks.js';
+import { labelsMetIn } from '../tally/margins.js';
+import { labelsMetBy } from '../tally/ordered-tally.js';
+import { Tally } from '../tally/tally.js';
+import { type BatchReader, type FileBatch, inFileTerms, rolesOf } from './batches.js';
 import type { OpenHints } from './open.js';
 import type { Request } from './options.js';
-import { namedColumns, type Plan } from './plan.js';
-import { type Covered, placeAmong, type Span, type Table } from './table.js';
+import { namedColumns, type Plan } from './schema/plan.js';
+import { type Covered, locateAmong, type Span, type Table } from './table.js';
+import { checkFractions, checkGuessedScore, checkLabels } from './values/checks.js';
 
 /** Told of each batch's rows. */
 type OnRows = (rows: number) => void;
@@ -30,14 +36,14 @@ export function hintsFor({ roles, reading, options }: Pick<Request, 'roles' | 'r
 const MANY_FRACTIONS = 1000;
 
 /** Gathers tables and spans into one tally. The tally is made late, since the first rows may settle its `labels`. */
-export class Gathering {
+export class TallyBuilder {
   private made: Tally | undefined;
   private checkedLabels = MANY_FRACTIONS;
 
   constructor(readonly reader: BatchReader) {}
 
   get tally(): Tally {
-    this.made ??= new Tally(this.reader.plan.options);
+    this.made ??= new Tally(new Codebook(this.reader.plan.options));
     return this.made;
   }
 
@@ -49,50 +55,46 @@ export class Gathering {
       const { tally } = this;
       const { rows, fields } = next.value;
       onBatch(plan, next.value, table.name, () => {
-        tally.add(toColumns(plan, fields));
-        if (tally.labels.keys.length <= 2 * this.checkedLabels) return;
-        checkFractions(tally, MANY_FRACTIONS);
-        this.checkedLabels = tally.labels.keys.length;
+        tally.addBatch(rolesOf(plan, fields));
+        const { length } = tally.codebook.labels.keys;
+        if (length <= 2 * this.checkedLabels) return;
+        checkFractions(tally.codebook, labelsMetBy(tally), MANY_FRACTIONS);
+        this.checkedLabels = length;
       });
       onRows(rows);
     }
   }
 }
 
-/** Has a refusal that names no place name what the rows came from. */
-const named = (name: string, error: unknown): unknown =>
-  error instanceof AciertoError && !error.place
-    ? new AciertoError(error.code, `${printable(name)}: ${error.message}`)
-    : error;
-
-export function naming<T>(name: string, work: () => T): T {
+/** Has a refusal that does not say where it is name what the rows came from. */
+export function naming<T>(file: string, work: () => T): T {
   try {
-    return work();
+    return guarded(work);
   } catch (error) {
-    throw named(name, error);
+    throw error instanceof AciertoError && !error.location ? error.locatedAt({ file }) : error;
   }
 }
 
 /** Runs work on a batch, and puts its refusal in the file's terms. */
-export function onBatch<T>(plan: Plan, { placeOf }: FileBatch, name: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    // Columns that differ from those before do so from the batch's first row.
-    const isMisfit = error instanceof AciertoError && error.code === 'incompatible';
-    throw inFileTerms(named(isMisfit ? placeOf(0, 0) : name, error), plan, placeOf);
-  }
+export function onBatch<T>(plan: Plan, { locate }: FileBatch, name: string, work: () => T): T {
+  return naming(name, () => {
+    try {
+      return work();
+    } catch (error) {
+      throw inFileTerms(error, plan, locate);
+    }
+  });
 }
 
-function check(tally: Tally, plan: Plan): void {
-  checkLabels(tally, plan.reading);
-  checkGuessedScore(tally, plan);
+export function checkTally(tally: Tally, plan: Plan): void {
+  if (tally.cells.length > 0) checkLabels(tally.codebook, labelsMetBy(tally), plan.reading);
+  checkGuessedScore(tally.codebook, tally.scoreFacts, plan);
 }
 
 export function reportOnFiles(tally: Tally, plan: Plan, name: string): Report {
   return naming(name, () => {
-    check(tally, plan);
-    const report = reportOn(tally);
+    checkTally(tally, plan);
+    const report = buildReport(tally);
     report.notes.push(...plan.notes);
     return report;
   });
@@ -108,21 +110,22 @@ export async function loadWhole(
   let rows = 0;
   for await (const table of tables) {
     for await (const batch of reader.read(table)) {
-      batches.push({ ...batch, fields: batch.fields.map(keepCells) });
+      batches.push({ ...batch, fields: batch.fields.map(copyColumn) });
       rows += batch.rows;
       onRows(batch.rows);
     }
   }
   return {
     rows,
-    fields: reader.plan.fields.map((_, field) => joinCells(batches.map(({ fields }) => fields[field]))),
-    placeOf: placeAmong(batches),
+    fields: reader.plan.fields.map((_, field) => joinColumns(batches.map(({ fields }) => fields[field]))),
+    locate: locateAmong(batches),
   };
 }
 
 /** Refuses in whole columns what reading them into a report would. */
-export function checkColumns(columns: Columns, plan: Plan): void {
-  const tally = new Tally(plan.options);
-  tally.add(columns, true);
-  check(tally, plan);
+export function checkWhole(roles: Roles, plan: Plan): void {
+  const dataset = Dataset.of(roles, new Codebook(plan.options));
+  const { met, counted } = labelsMetIn(dataset);
+  checkLabels(dataset.codebook, met, plan.reading);
+  if (counted.rows > 0 && counted.columns.scores) checkGuessedScore(dataset.codebook, counted.extent, plan);
 }

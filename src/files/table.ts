@@ -1,27 +1,24 @@
 // The one interface that every format has.
 
-import type { Values } from '../columns/inputs.js';
-
-/** What a column is wanted for. Only text formats need telling; typed ones give what they hold. */
-export type Use = 'label' | 'number' | 'id';
+import type { Column } from '../dataset/column.js';
+import type { Use } from '../dataset/inputs/types.js';
+import type { FileLocation } from '../errors/error.js';
 
 export interface Wanted {
   /** One of the table's `columns`, or a path into one. */
   column: string;
-  use: Use;
+  /** An id is read as a label is, but may have as many distinct values as there are rows. */
+  use: Use | 'id';
   /** Which of the files of a joined table holds it. */
   file?: number;
 }
 
-/** A column of a chunk, as the file has it. Its arrays are lent until the next chunk is asked for. */
-export type Cells = Pick<Values, 'data' | 'categories' | 'width'>;
-
 export interface Chunk {
   rows: number;
-  /** In the order wanted. */
-  columns: Cells[];
-  /** As in `run.csv, line 7`. It stays usable after later chunks. */
-  placeOf(row: number, wanted: number): string;
+  /** In the order wanted, as the file has them. Their arrays are lent until the next chunk is asked for. */
+  columns: Column[];
+  /** Where a row lies. It stays usable after later chunks. */
+  locate(row: number, wanted: number): FileLocation;
 }
 
 /** A piece of a table that one thread can read: bytes of text, or row groups. */
@@ -74,17 +71,16 @@ export const CHUNK_CELLS = 2 ** 20;
 export const MAX_LINE = 2 ** 24;
 export const LINE_TOO_LONG = 'this line is longer than 16 MiB, which is the limit.';
 
-export const rowPlace =
-  (name: string, firstRow: number) =>
-  (row: number): string =>
-    `${name}, row ${firstRow + row + 1}`;
+export const rowLocator =
+  (file: string, firstRow: number) =>
+  (row: number): FileLocation => ({ file, row: firstRow + row + 1 });
 
 /** Places in chunks laid end to end. It keeps none of their cells. */
-export function placeAmong(chunks: readonly Pick<Chunk, 'rows' | 'placeOf'>[]): Chunk['placeOf'] {
-  const places = chunks.map(({ rows, placeOf }) => ({ rows, placeOf }));
+export function locateAmong(chunks: readonly Pick<Chunk, 'rows' | 'locate'>[]): Chunk['locate'] {
+  const places = chunks.map(({ rows, locate }) => ({ rows, locate }));
   return (row, wanted) => {
     let [index, rest] = [0, row];
     while (rest >= places[index].rows) rest -= places[index++].rows;
-    return places[index].placeOf(rest, wanted);
+    return places[index].locate(rest, wanted);
   };
 }

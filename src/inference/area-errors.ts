@@ -1,7 +1,7 @@
 // The uncertainty of AUC and AP, gathered while the scores are sorted.
 
-import type { Areas } from '../metrics/areas.js';
-import type { Ranked } from '../tallies/ranked.js';
+import type { Areas } from '../ranking/areas.js';
+import type { Ranked } from '../ranking/ranked.js';
 import {
   addStepVariances,
   addVariances,

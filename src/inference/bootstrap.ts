@@ -2,7 +2,7 @@
 // cell is one gamma draw, so a resample costs the same for any number of rows. Unlike drawing whole rows, it takes
 // weights as they are and never empties a rare class.
 
-import { type Cells, total } from '../tallies/cells.js';
+import { type Cells, total } from '../tally/cells.js';
 import { studentFromNormal } from './distributions.js';
 import { Random } from './random.js';
 import { around, effectiveRows, type Interval, type Settings } from './settings.js';

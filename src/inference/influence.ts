@@ -3,10 +3,10 @@
 // read off the sorted rows, so they need no resampling and no second sort.
 
 import type { FloatArray } from '../engine/arrays.js';
-import { STEP_BLOCK as BLOCK, type Steps } from '../engine/engine.js';
-import type { Areas } from '../metrics/areas.js';
+import { STEP_BLOCK as BLOCK, type Steps } from '../engine/types.js';
 import type { AreaName } from '../metrics/metric.js';
-import type { Ranked } from '../tallies/ranked.js';
+import type { Areas } from '../ranking/areas.js';
+import type { Ranked } from '../ranking/ranked.js';
 import { effectiveRows, type Settings } from './settings.js';
 
 /** Takes the influences of `count` sorted rows from `start`, as pairs of (AUC, AP), lent for one call. */

@@ -1,11 +1,11 @@
 // The uncertainty of areas that draw on several scores of each row. A row's scores move together, so its influences
 // are summed before they are squared. All of these need `ranked.rows`.
 
+import type { EncodedRows } from '../dataset/encoded-rows.js';
 import type { FloatArray } from '../engine/arrays.js';
-import { type Areas, areasOf } from '../metrics/areas.js';
-import { total } from '../tallies/cells.js';
-import { Ranked } from '../tallies/ranked.js';
-import type { Rows } from '../tallies/rows.js';
+import { type Areas, areasOf } from '../ranking/areas.js';
+import { Ranked } from '../ranking/ranked.js';
+import { total } from '../tally/cells.js';
 import { type AreaErrors, scarcer } from './area-errors.js';
 import { eachInfluence, massesOf, sidesOf, unbiasing, variancesOfRows } from './influence.js';
 import type { Settings } from './settings.js';
@@ -63,7 +63,7 @@ export class AveragedErrors {
   private weightedSum = 0;
 
   constructor(
-    private readonly rows: Rows,
+    private readonly rows: EncodedRows,
     private readonly settings: Settings,
   ) {
     this.plain = new Float64Array(2 * rows.length);
@@ -117,7 +117,7 @@ export class PairwiseErrors {
 
   /** `sizes` has no rows for a class that averages do not cover. */
   constructor(
-    private readonly rows: Rows,
+    private readonly rows: EncodedRows,
     private readonly sizes: readonly ClassSize[],
     private readonly settings: Settings,
   ) {
@@ -155,7 +155,7 @@ export class PairwiseErrors {
 }
 
 /** Of one ranking of all the scores of `rows`. */
-export function pooledErrors(ranked: Ranked, areas: Areas, rows: Rows, settings: Settings): AreaErrors {
+export function pooledErrors(ranked: Ranked, areas: Areas, rows: EncodedRows, settings: Settings): AreaErrors {
   const influences = new Float64Array(2 * rows.length);
   const width = ranked.marks.length / rows.length;
   const sides = sidesOf(ranked, settings);

@@ -1,4 +1,4 @@
-import type { Moments } from '../tallies/moments.js';
+import type { Moments } from '../tally/moments.js';
 import { studentFromNormal } from './distributions.js';
 import { around, effectiveRows, freedomOf, type Interval, type Omission, type Settings } from './settings.js';
 

@@ -1,4 +1,4 @@
-import type { Options } from '../columns/options.js';
+import type { Options } from '../options/types.js';
 import { normalReach } from './distributions.js';
 
 export type Interval = [number, number];

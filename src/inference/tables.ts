@@ -2,9 +2,9 @@
 // each table also gets about two imagined rows, half of them right and half wrong: Jeffreys' prior.
 
 import type { Evidence } from '../metrics/metric.js';
-import { type Cells, CellTable, total } from '../tallies/cells.js';
-import { classCounts, emptyOutcomes, type Outcomes } from '../tallies/class-counts.js';
-import { IN_TOP_K, SQUARE, WEIGHT } from '../tallies/probabilities.js';
+import { type Cells, CellTable, total } from '../tally/cells.js';
+import { classCounts, emptyOutcomes, type Outcomes } from '../tally/class-counts.js';
+import { IN_TOP_K, SQUARE, WEIGHT } from '../tally/probabilities.js';
 import { effectiveRows, type Settings } from './settings.js';
 
 export interface Table {

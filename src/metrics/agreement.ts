@@ -1,9 +1,9 @@
 // Metrics of the whole confusion matrix. They are written in each class's four outcomes, which avoids subtracting
 // two large squares when one class is rare.
 
-import type { LabelKey } from '../columns/label.js';
-import type { Cells } from '../tallies/cells.js';
-import type { ClassCounts, Outcomes } from '../tallies/class-counts.js';
+import type { LabelKey } from '../label.js';
+import type { Cells } from '../tally/cells.js';
+import type { ClassCounts, Outcomes } from '../tally/class-counts.js';
 
 function sumOver({ classes }: ClassCounts, term: (outcomes: Outcomes) => number): number {
   let sum = 0;

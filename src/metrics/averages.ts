@@ -1,7 +1,9 @@
-import { ignoredLabels, type Options } from '../columns/options.js';
-import type { RowCells } from '../tallies/cells.js';
-import type { ClassCounts, Outcomes } from '../tallies/class-counts.js';
-import type { Classes } from '../tallies/classes.js';
+import { option, say } from '../errors/wording.js';
+import type { Options } from '../options/types.js';
+import { ignoredLabels } from '../options/types.js';
+import type { Cells } from '../tally/cells.js';
+import type { ClassCounts, Outcomes } from '../tally/class-counts.js';
+import type { Classes } from '../tally/classes.js';
 import { filled, type Rate } from './rates.js';
 
 export type ClassAverage = 'macro' | 'micro' | 'weighted';
@@ -14,7 +16,7 @@ export function coverageOf(classes: Classes, options: Options): Coverage {
   const ignored = ignoredLabels(options).map((label) => classes.find(label));
   if (!averageOver && !ignored.some((index) => index >= 0)) return undefined;
   const covered = classes.keys.map(() => !averageOver);
-  for (const label of averageOver ?? []) covered[classes.indexOf(label, '`averageOver`')] = true;
+  for (const label of averageOver ?? []) covered[classes.indexOf(label, say`${option('averageOver')}`)] = true;
   for (const index of ignored) if (index >= 0) covered[index] = false;
   return covered;
 }
@@ -70,7 +72,7 @@ export function averaged(
 }
 
 /** The mean over multilabel rows of each row's own rate, from cells of a row's (tp, fp, fn). */
-export function averagedOverRows(rate: Rate, { a, b, c, weight }: RowCells, zeroDivision: number | undefined): number {
+export function averagedOverRows(rate: Rate, { a, b, c, weight }: Cells, zeroDivision: number | undefined): number {
   return meanOfDefined(
     weight.length,
     (at) => filled(rate({ tp: a[at], fp: b[at], fn: c[at], tn: 0 }), zeroDivision),

@@ -1,5 +1,5 @@
-import { CLIP } from '../engine/engine.js';
-import { FIRST_BIN, LOG_LOSS, SQUARED_ERROR, WEIGHT } from '../tallies/probabilities.js';
+import { CLIP } from '../engine/types.js';
+import { FIRST_BIN, LOG_LOSS, SQUARED_ERROR, WEIGHT } from '../tally/probabilities.js';
 
 /** Rows whose probability lies in (lower, upper]. */
 export interface ReliabilityBin {

@@ -1,8 +1,10 @@
 // Every metric once: its name, direction, range and meaning, and how it is read from the evidence.
 // The report, gates, tuning, gaps, intervals and help all go through this list.
 
-import { type Options, suggestion } from '../columns/options.js';
-import { AciertoError, show } from '../errors.js';
+import { AciertoError } from '../errors/error.js';
+import { show } from '../errors/show.js';
+import { suggestion } from '../options/suggestion.js';
+import type { Options } from '../options/types.js';
 import { labelMetrics, multilabelMetrics, positiveClassMetrics } from './label-metrics.js';
 import type { Metric, MetricInfo } from './metric.js';
 import * as rates from './rates.js';
@@ -35,7 +37,7 @@ export function findMetric(name: string): Metric {
   if (metric) return metric;
   const ours = OTHER_NAMES.find(([names]) => names.test(name.replace(/[\s_-]/g, '')))?.[1];
   const advice = ours ? `Did you mean ${show(ours)}?` : suggestion(name, [...allMetrics().keys()]);
-  throw new AciertoError('invalid-option', `There is no metric ${show(name)}. ${advice}`);
+  throw new AciertoError('invalid-option', `There is no metric ${show(name)}.`, advice);
 }
 
 /** For a bound that lies past all of a metric's values. */

@@ -1,12 +1,12 @@
 // Curves as columns over a threshold table. Those that have a point for "nothing flagged" start with it, at Infinity.
 
+import type { ThresholdTable } from '../ranking/threshold-table.js';
 import { fnr, fpr, precision, prevalence, type Rate, recall, selectionRate } from './rates.js';
-import type { ThresholdTable } from './threshold-table.js';
 
 export type Curve<Axes extends string> = Record<'threshold' | Axes, Float64Array>;
-type Table = ThresholdTable<ArrayLike<number>>;
+type CurveSource = ThresholdTable<ArrayLike<number>>;
 
-function trace<Axes extends string>(table: Table, fromNothing: boolean, rates: Record<Axes, Rate>): Curve<Axes> {
+function trace<Axes extends string>(table: CurveSource, fromNothing: boolean, rates: Record<Axes, Rate>): Curve<Axes> {
   const first = fromNothing ? 1 : 0;
   const threshold = new Float64Array(table.threshold.length + first).fill(Infinity, 0, first);
   threshold.set(table.threshold, first);
@@ -21,19 +21,19 @@ function trace<Axes extends string>(table: Table, fromNothing: boolean, rates: R
   return { threshold, ...Object.fromEntries(columns) };
 }
 
-export const rocCurve = (table: Table): Curve<'fpr' | 'tpr'> => trace(table, true, { fpr, tpr: recall });
+export const rocCurve = (table: CurveSource): Curve<'fpr' | 'tpr'> => trace(table, true, { fpr, tpr: recall });
 
-export const precisionRecallCurve = (table: Table): Curve<'precision' | 'recall'> =>
+export const precisionRecallCurve = (table: CurveSource): Curve<'precision' | 'recall'> =>
   trace(table, false, { precision, recall });
 
-export const detCurve = (table: Table): Curve<'fpr' | 'fnr'> => trace(table, true, { fpr, fnr });
+export const detCurve = (table: CurveSource): Curve<'fpr' | 'fnr'> => trace(table, true, { fpr, fnr });
 
 /** The share of positives found against the share of rows flagged. */
-export const gainCurve = (table: Table): Curve<'selectionRate' | 'recall'> =>
+export const gainCurve = (table: CurveSource): Curve<'selectionRate' | 'recall'> =>
   trace(table, true, { selectionRate, recall });
 
 /** How many times richer in positives the flagged rows are than all rows. */
-export const liftCurve = (table: Table): Curve<'selectionRate' | 'lift'> =>
+export const liftCurve = (table: CurveSource): Curve<'selectionRate' | 'lift'> =>
   trace(table, false, { selectionRate, lift: (outcomes) => precision(outcomes) / prevalence(outcomes) });
 
 /**
@@ -41,7 +41,7 @@ export const liftCurve = (table: Table): Curve<'selectionRate' | 'lift'> =>
  * false positive. `flagAll` is the same for flagging every row.
  */
 export function netBenefitCurve(
-  { threshold, tp, fp, fn, tn }: Table,
+  { threshold, tp, fp, fn, tn }: CurveSource,
   logits: boolean,
 ): Curve<'netBenefit' | 'flagAll'> {
   const thresholds = Float64Array.from(threshold);

@@ -1,7 +1,7 @@
 // The catalogue's entries for labels, for a positive class, and for multilabel rows.
 
-import type { Options } from '../columns/options.js';
-import type { ClassCounts, Outcomes } from '../tallies/class-counts.js';
+import type { Options } from '../options/types.js';
+import type { ClassCounts, Outcomes } from '../tally/class-counts.js';
 import * as agreement from './agreement.js';
 import { averaged, averagedOverRows, type ClassAverage } from './averages.js';
 import { define, FILLED, LOWER, type Metric, NO_INTERVAL, SIGNED, type Traits, UNBOUNDED } from './metric.js';

@@ -1,10 +1,10 @@
 // What the catalogue says of a metric, and the evidence that its formula reads.
 
-import type { Options } from '../columns/options.js';
-import type { Cells } from '../tallies/cells.js';
-import type { ClassCounts, Outcomes } from '../tallies/class-counts.js';
-import type { Moments } from '../tallies/moments.js';
-import type { Areas } from './areas.js';
+import type { Options } from '../options/types.js';
+import type { Areas } from '../ranking/areas.js';
+import type { Cells } from '../tally/cells.js';
+import type { ClassCounts, Outcomes } from '../tally/class-counts.js';
+import type { Moments } from '../tally/moments.js';
 import type { ClassAverage, Coverage } from './averages.js';
 import type * as rates from './rates.js';
 

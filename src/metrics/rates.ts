@@ -1,7 +1,7 @@
 // One class against the rest. Each is NaN at 0/0; `filled` applies `zeroDivision`.
 
-import type { Costs } from '../columns/options.js';
-import type { Outcomes } from '../tallies/class-counts.js';
+import type { Costs } from '../options/types.js';
+import type { Outcomes } from '../tally/class-counts.js';
 
 export type Rate = (outcomes: Outcomes) => number;
 

@@ -1,5 +1,5 @@
-import { momentsAt } from '../tallies/moments.js';
-import { IN_TOP_K, LOG_LOSS, SQUARE, SQUARED_ERROR, WEIGHT } from '../tallies/probabilities.js';
+import { momentsAt } from '../tally/moments.js';
+import { IN_TOP_K, LOG_LOSS, SQUARE, SQUARED_ERROR, WEIGHT } from '../tally/probabilities.js';
 import { meanOfDefined } from './averages.js';
 import * as calibration from './calibration.js';
 import {

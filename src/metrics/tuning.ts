@@ -1,8 +1,10 @@
-import type { Goal, Options } from '../columns/options.js';
-import { STEP_BLOCK, type Steps } from '../engine/engine.js';
-import { AciertoError, show } from '../errors.js';
-import { binaryCounts, type Outcomes } from '../tallies/class-counts.js';
-import type { Ranked } from '../tallies/ranked.js';
+import { STEP_BLOCK, type Steps } from '../engine/types.js';
+import { AciertoError } from '../errors/error.js';
+import { show } from '../errors/show.js';
+import { option, say } from '../errors/wording.js';
+import type { Goal, Options } from '../options/types.js';
+import type { Ranked } from '../ranking/ranked.js';
+import { binaryCounts, type Outcomes } from '../tally/class-counts.js';
 import type { Coverage } from './averages.js';
 import { findMetric, percentageHint, shown } from './catalogue.js';
 import type { Metric } from './metric.js';
@@ -22,11 +24,14 @@ function asRate(metric: Metric, options: Options, covered: Coverage): Rate {
   const rate = (outcomes: Outcomes): number | undefined =>
     metric.of({ options, covered, matrix, counts: binaryCounts(outcomes, 1) });
   if (rate({ tp: 1, fp: 1, fn: 1, tn: 1 }) !== undefined) return rate as Rate;
-  const option = metric.name === 'cost' ? '`costs`' : metric.name.toLowerCase().endsWith('fbeta') && '`beta`';
-  const fault = option
-    ? `needs ${option}`
+  const needed =
+    metric.name === 'cost'
+      ? say`${option('costs')}`
+      : metric.name.toLowerCase().endsWith('fbeta') && say`${option('beta')}`;
+  const fault = needed
+    ? say`needs ${needed}`
     : 'does not depend on a binary threshold. Choose a metric of the labels, such as f1';
-  throw new AciertoError('invalid-option', `A threshold cannot be chosen by ${show(metric.name)}, which ${fault}.`);
+  throw new AciertoError('invalid-option', say`A threshold cannot be chosen by ${show(metric.name)}, which ${fault}.`);
 }
 
 /** A goal's own costs and beta come before those of the options. */

@@ -1,14 +1,16 @@
 // The files of one evaluation: several alike, or one for each role.
 
-import { AciertoError, explained } from '../errors.js';
-import { checkModels, type Model, modelArgument } from '../files/models.js';
-import { findColumns, listOf } from '../files/names.js';
+import { AciertoError } from '../errors/error.js';
+import { explained } from '../errors/guard.js';
+import { option, say } from '../errors/wording.js';
+import { closeAll, type Source, totalSize } from '../files/io/source.js';
+import { openSeparate } from '../files/join/separate.js';
 import { type OpenHints, openTable } from '../files/open.js';
 import type { Request } from '../files/options.js';
-import { type Field, makePlan, type Plan, type Role } from '../files/plan.js';
 import { hintsFor } from '../files/reading.js';
-import { openSeparate } from '../files/separate.js';
-import { closeAll, type Source, totalSize } from '../files/source.js';
+import { checkModels, type Model, modelArgument } from '../files/schema/models.js';
+import { findColumns, listOf } from '../files/schema/names.js';
+import { type Field, makePlan, type Plan, type Role } from '../files/schema/plan.js';
 import type { Table } from '../files/table.js';
 import { expandFolders, openPath, STANDARD_INPUT, sizeOf, splitPath } from './paths.js';
 
@@ -60,7 +62,7 @@ export interface DataSet {
 
 function checkInputOnce(paths: readonly string[]): void {
   if (paths.indexOf(STANDARD_INPUT) === paths.lastIndexOf(STANDARD_INPUT)) return;
-  throw new AciertoError('invalid-option', 'Standard input can be read only once. Save it to a file first.');
+  throw new AciertoError('invalid-option', 'Standard input can be read only once.', 'Save it to a file first.');
 }
 
 /** With no paths, each role names a file. With `models`, those stand in for the request's predictions and scores. */
@@ -88,7 +90,8 @@ async function openAlike(paths: string[], request: Request, models: readonly Mod
   if (request.reading.id !== undefined) {
     throw new AciertoError(
       'invalid-option',
-      '`id` joins separate files. Give no data file, and name a file for `truth` and one for `predicted` or `scores`.',
+      say`${option('id')} joins separate files.`,
+      say`Give no data file, and name a file for ${option('truth')} and one for ${option('predicted')} or ${option('scores')}.`,
     );
   }
   checkInputOnce(paths);
@@ -119,7 +122,8 @@ async function openByRole(request: Request, models: readonly Model[]): Promise<D
   if (given[0]?.role !== 'truth' || !given.some(({ role }) => role === 'predicted' || role === 'scores')) {
     throw new AciertoError(
       'invalid-option',
-      'There is no file to read. Give a data file; or a file for `truth`, and one for `predicted` or `scores`.',
+      'There is no file to read.',
+      say`Give a data file; or a file for ${option('truth')}, and one for ${option('predicted')} or ${option('scores')}.`,
     );
   }
   const places = given.map(({ text }) => splitPath(text));

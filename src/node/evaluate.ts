@@ -1,15 +1,15 @@
 import { availableParallelism } from 'node:os';
-import { wholeNumber } from '../columns/options.js';
 import { BatchReader } from '../files/batches.js';
-import type { Model } from '../files/models.js';
+import { ticker } from '../files/io/progress.js';
+import { totalProgress, totalSize } from '../files/io/source.js';
 import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
-import type { Plan } from '../files/plan.js';
-import { ticker } from '../files/progress.js';
 import { loadWhole } from '../files/reading.js';
-import { totalProgress, totalSize } from '../files/source.js';
+import type { Model } from '../files/schema/models.js';
+import type { Plan } from '../files/schema/plan.js';
 import type { Table } from '../files/table.js';
+import { wholeNumber } from '../options/check.js';
 import type { Comparison } from '../report/types.js';
-import type { Tally } from '../tallies/tally.js';
+import type { Tally } from '../tally/tally.js';
 import { withDataSet } from './data-set.js';
 import { tallyDataSet } from './threads.js';
 

@@ -1,10 +1,10 @@
 // A data set cut into jobs that any thread can do.
 
-import { AciertoError } from '../errors.js';
+import { AciertoError } from '../errors/error.js';
 import type { BatchReader } from '../files/batches.js';
-import { Gathering } from '../files/reading.js';
+import { TallyBuilder } from '../files/reading.js';
 import type { Covered, Format, Span } from '../files/table.js';
-import type { TallyState } from '../tallies/tally.js';
+import type { TallyState } from '../tally/tally.js';
 import type { DataSet, Files } from './data-set.js';
 import { LARGE_FILE } from './spare-worker.js';
 
@@ -73,14 +73,14 @@ export async function doApart(
   jobs: readonly Job[],
   index: number,
 ): Promise<Outcome> {
-  const gathering = new Gathering(reader);
+  const builder = new TallyBuilder(reader);
   let rows = 0;
   try {
     const { table } = await files.open(jobs[index].file);
-    const covered = await gathering.add(table, jobs[index].span, (more) => {
+    const covered = await builder.add(table, jobs[index].span, (more) => {
       rows += more;
     });
-    return { index, rows, covered, state: gathering.tally.state() };
+    return { index, rows, covered, state: builder.tally.state() };
   } catch (error) {
     if (!(error instanceof AciertoError)) throw error;
     // What a wrong guess taught the reader of a file's cells must not reach the next job.

@@ -2,7 +2,7 @@
 
 import { closeSync, createReadStream, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileError, type Source, streamSource } from '../files/source.js';
+import { fileError, type Source, streamSource } from '../files/io/source.js';
 
 export const STANDARD_INPUT = '-';
 
@@ -86,6 +86,7 @@ export function splitPath(text: string): { path: string; columns?: string } {
   }
   throw fileError(
     { name: text },
-    'there is no such file. With no data file, each role is FILE or FILE:COLUMN; to name columns, give the data file first.',
+    'there is no such file.',
+    'With no data file, each role is FILE or FILE:COLUMN; to name columns, give the data file first.',
   );
 }

@@ -1,8 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import type { Options } from '../columns/options.js';
+import { Codebook } from '../dataset/codebook.js';
 import { naming } from '../files/reading.js';
-import { checkSameOptions, decodeState } from '../tallies/state.js';
-import { Tally } from '../tallies/tally.js';
+import { checkSameOptions } from '../options/kept.js';
+import type { Options } from '../options/types.js';
+import { decodeState } from '../tally/state/container.js';
+import { Tally } from '../tally/tally.js';
 import { onPath } from './paths.js';
 
 /** `readFileSync` stops at 2 GiB, and a state of exact scores may be larger. */
@@ -27,9 +29,12 @@ export function mergeStates(paths: readonly string[], overrides: Pick<Options, '
     merged = naming(path, () => {
       const { options, state } = decodeState(bytes);
       // A shard with no rows had no truth to match its score columns with, so its `labels` do not count.
-      const ownLabels = state.form && merged?.form ? options.labels : merged?.options.labels;
-      if (merged) checkSameOptions(merged.options, { ...options, labels: ownLabels });
-      const tally = merged && (merged.form || !state.form) ? merged : new Tally({ ...options, ...overrides });
+      const ownLabels = state.task && merged?.codebook.task ? options.labels : merged?.codebook.options.labels;
+      if (merged) checkSameOptions(merged.codebook.options, { ...options, labels: ownLabels });
+      const tally =
+        merged && (merged.codebook.task || !state.task)
+          ? merged
+          : new Tally(new Codebook({ ...options, ...overrides }));
       tally.absorb(state);
       return tally;
     });

@@ -1,16 +1,18 @@
 // Sharing a data set's jobs between this thread and workers, and joining their tallies in the order of the files.
 
 import type { Worker } from 'node:worker_threads';
-import { AciertoError, printable } from '../errors.js';
+import { AciertoError } from '../errors/error.js';
+import { printable } from '../errors/show.js';
+import { option, say } from '../errors/wording.js';
 import { BatchReader } from '../files/batches.js';
-import { needsMatching } from '../files/matching.js';
+import type { Tick } from '../files/io/progress.js';
+import { totalProgress } from '../files/io/source.js';
 import type { OpenHints } from '../files/open.js';
-import type { Plan } from '../files/plan.js';
-import type { Tick } from '../files/progress.js';
-import { Gathering, naming } from '../files/reading.js';
-import { totalProgress } from '../files/source.js';
+import { naming, TallyBuilder } from '../files/reading.js';
+import { needsMatching } from '../files/schema/matching.js';
+import type { Plan } from '../files/schema/plan.js';
 import type { Covered } from '../files/table.js';
-import type { Tally } from '../tallies/tally.js';
+import type { Tally } from '../tally/tally.js';
 import type { DataSet } from './data-set.js';
 import { doApart, type Job, listJobs, type Outcome } from './jobs.js';
 import { takeWorker } from './spare-worker.js';
@@ -34,7 +36,8 @@ class Workers {
     const fail = (error: Error): void => {
       this.failure ??= new AciertoError(
         'worker-failed',
-        `A worker thread failed (${printable(error.message)}), so there is no result. Try \`threads: 1\`.`,
+        `A worker thread failed (${printable(error.message)}), so there is no result.`,
+        say`Try ${option('threads', 1)}.`,
       );
       this.wake();
     };
@@ -75,7 +78,7 @@ class Workers {
 /** Adds jobs to one tally, in order, keeping track of where the next one truly starts. */
 class Joiner {
   next = 0;
-  readonly gathering: Gathering;
+  readonly builder: TallyBuilder;
   private bytes = 0;
   /** Where the span before ended, if it was of the same file. */
   private resume: { start: number; firstLine: number } | undefined;
@@ -85,7 +88,7 @@ class Joiner {
     private readonly jobs: readonly Job[],
     private readonly tick: Tick,
   ) {
-    this.gathering = new Gathering(new BatchReader(dataSet.plan));
+    this.builder = new TallyBuilder(new BatchReader(dataSet.plan));
   }
 
   /** Does the next job here. Its start and its line numbers are then certain, so a refusal is real. */
@@ -93,12 +96,12 @@ class Joiner {
     const { file, span } = this.jobs[this.next];
     const open = await this.dataSet.files.open(file);
     const tick = (rows: number): void => this.tick(rows, this.bytes + (span ? 0 : totalProgress(open.sources)));
-    this.advance(await this.gathering.add(open.table, span && { ...span, ...this.resume }, tick), 0);
+    this.advance(await this.builder.add(open.table, span && { ...span, ...this.resume }, tick), 0);
   }
 
   async accept({ state, covered, rows }: Outcome): Promise<void> {
     if (!state || (this.resume && this.resume.start !== covered?.start)) return this.readNext();
-    naming(this.dataSet.files.paths[this.jobs[this.next].file], () => this.gathering.tally.absorb(state));
+    naming(this.dataSet.files.paths[this.jobs[this.next].file], () => this.builder.tally.absorb(state));
     this.advance(covered, rows);
   }
 
@@ -124,7 +127,7 @@ export async function tallyDataSet(
   const workerCount = isWorthThreads ? Math.min(threads(), jobs.length) - 1 : 0;
   // Workers need a plan whose columns have been matched to classes.
   while (joiner.next < jobs.length && (workerCount === 0 || needsMatching(plan))) await joiner.readNext();
-  if (joiner.next === jobs.length) return joiner.gathering.tally;
+  if (joiner.next === jobs.length) return joiner.builder.tally;
 
   const counter = new Int32Array(new SharedArrayBuffer(4)).fill(joiner.next);
   const workers = new Workers();
@@ -140,11 +143,11 @@ export async function tallyDataSet(
       const index = Math.min(Atomics.add(counter, 0, 1), jobs.length);
       if (index === joiner.next) await joiner.readNext();
       else if (index < jobs.length)
-        workers.outcomes.set(index, await doApart(files, joiner.gathering.reader, jobs, index));
+        workers.outcomes.set(index, await doApart(files, joiner.builder.reader, jobs, index));
       await workers.listen(index === jobs.length, signal);
     }
   } finally {
     await workers.stop(joiner.next < jobs.length);
   }
-  return joiner.gathering.tally;
+  return joiner.builder.tally;
 }

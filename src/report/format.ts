@@ -1,7 +1,7 @@
 // Numbers and names as sentences and tables print them.
 
-import type { Label } from '../columns/label.js';
-import { printable, showCount } from '../errors.js';
+import { printable, showCount } from '../errors/show.js';
+import type { Label } from '../label.js';
 import type { Group } from './types.js';
 
 /** Four decimals, or more where that would round a rate to 0 or 1 that is neither. */

@@ -1,22 +1,27 @@
 // Why an interval or a test is missing.
 
-import { showList } from '../errors.js';
+import { showList } from '../errors/show.js';
+import type { Wording } from '../errors/wording.js';
+import { option, say } from '../errors/wording.js';
 import { RARE_CLASS } from '../inference/averages.js';
 import type { Omission } from '../inference/settings.js';
 import { plural } from './format.js';
+import { joined, noteOf } from './note.js';
 import type { Difference, Note, Report } from './types.js';
 
-const explain = (reason: Omission): string =>
+const explain = (reason: Omission): Wording =>
   ({
     biased: 'chance alone biases such a metric, so no interval would hold its level',
     'few-rows': 'there are too few rows of some class to say how much it varies',
-    'rare-classes': `some classes have fewer than ${RARE_CLASS} rows; \`averageOver\` can leave those out`,
+    'rare-classes': say`some classes have fewer than ${RARE_CLASS} rows; ${option('averageOver')} can leave those out`,
     'zero-width': 'these rows show no variation, which would pass for certainty',
-    'rows-not-kept': 'it takes the rows themselves, which `binned` does not keep',
+    'rows-not-kept': say`it takes the rows themselves, which ${option('binned')} does not keep`,
   })[reason];
 
-export function whyNoIntervals(omitted: ReadonlyMap<Omission, readonly string[]>): string {
-  return Array.from(omitted, ([reason, names]) => `No interval for ${names.join(', ')}: ${explain(reason)}.`).join(' ');
+export function whyNoIntervals(omitted: ReadonlyMap<Omission, readonly string[]>): Wording {
+  return joined(
+    Array.from(omitted, ([reason, names]) => say`No interval for ${names.join(', ')}: ${explain(reason)}.`),
+  );
 }
 
 export function notesOnComparison(models: Record<string, Report>, differences: readonly Difference[]): Note[] {
@@ -25,7 +30,7 @@ export function notesOnComparison(models: Record<string, Report>, differences: r
   const untested = new Set(differences.filter(({ pValue }) => Number.isNaN(pValue)).map(({ metric }) => metric));
   const lonely = Object.keys(models).filter((name) => !differences.some(({ a, b }) => a === name || b === name));
   const isTuned = reports.some(({ notes }) => notes.some(({ code }) => code === 'tuned-on-same-rows'));
-  const notes: [string, string | false][] = [
+  const notes: [string, Wording | false][] = [
     [
       'skipped-rows',
       skipped > 0 &&
@@ -39,12 +44,12 @@ export function notesOnComparison(models: Record<string, Report>, differences: r
     [
       'nothing-shared',
       lonely.length > 0 &&
-        `No metric of ${showList(lonely)} has a value for another model. Give all the same kind of column, or a \`threshold\` for scores that are not probabilities.`,
+        say`No metric of ${showList(lonely)} has a value for another model. Give all the same kind of column, or a ${option('threshold')} for scores that are not probabilities.`,
     ],
     [
       'tuned-on-same-rows',
       isTuned && 'Thresholds were chosen on these rows, and the tests take them as fixed. Confirm them on other rows.',
     ],
   ];
-  return notes.flatMap(([code, message]) => (message ? [{ code, message }] : []));
+  return notes.flatMap(([code, message]) => (message ? [noteOf(code, message)] : []));
 }

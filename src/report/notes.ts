@@ -1,23 +1,26 @@
 // Plain sentences on what the numbers mean, given only when it matters.
 
-import { show, showList } from '../errors.js';
+import { liesInUnitRange } from '../dataset/numbers.js';
+import { show, showList } from '../errors/show.js';
+import type { Wording } from '../errors/wording.js';
+import { option, say } from '../errors/wording.js';
 import { occurs } from '../metrics/averages.js';
-import { total as sumOf } from '../tallies/cells.js';
-import { liesInUnitRange } from '../tallies/read-rows.js';
+import { total as sumOf } from '../tally/cells.js';
+import type { ReportContext } from './context.js';
+import type { Measured } from './evidence.js';
 import { plural, showAmount, showMetric, showPercent } from './format.js';
-import type { Frame } from './frame.js';
-import type { Measured } from './measure.js';
+import { noteOf } from './note.js';
 import type { Note, Report } from './types.js';
 
 /** Below this many rows, a rate's 95% interval is wider than about ±0.18. */
 const SMALL_GROUP = 30;
 
-type Rule = (report: Report, measured: Measured, frame: Frame) => string | false | undefined;
+type NoteRule = (report: Report, measured: Measured, context: ReportContext) => Wording | false | undefined;
 
 /** A likelihood ratio over 0 has no value, but a model with no false positives needs no warning about it. */
 const isRatioOverZero = (name: string): boolean => name.endsWith('LikelihoodRatio');
 
-const undefinedValues: Rule = (report, { evidence }, { positive }) => {
+const undefinedValues: NoteRule = (report, { evidence }, { positive }) => {
   const names = report.undefinedMetrics?.filter((name) => !isRatioOverZero(name)) ?? [];
   const rows = report.classes.filter((row) => occurs(row));
   const labelsWhere = (holds: (row: Report['classes'][number]) => boolean) =>
@@ -50,7 +53,7 @@ const undefinedValues: Rule = (report, { evidence }, { positive }) => {
   return sentences.filter(Boolean).join(' ');
 };
 
-const imbalanced: Rule = (report, { supports }) => {
+const imbalanced: NoteRule = (report, { supports }) => {
   if (report.task === 'multilabel') return undefined;
   let [most, least, classes, total] = [0, -1, 0, 0];
   for (const [index, support] of supports.entries()) {
@@ -69,7 +72,7 @@ const imbalanced: Rule = (report, { supports }) => {
   );
 };
 
-const noBetterThanMajority: Rule = ({ metrics, labels }, { supports }) => {
+const noBetterThanMajority: NoteRule = ({ metrics, labels }, { supports }) => {
   const { accuracy, majorityAccuracy } = metrics;
   if (!(accuracy <= majorityAccuracy + 1e-12 && accuracy < 1)) return undefined;
   const majority = labels[supports.reduce((most, support, index) => (support > supports[most] ? index : most), 0)];
@@ -85,7 +88,7 @@ function outweighs(more: number, fewer: number, report: Report, { evidence }: Me
 const misses = (fn: number): string => `${plural(fn, 'positive')} (false negatives)`;
 const alarms = (fp: number): string => `${plural(fp, 'negative')} (false positives)`;
 
-const leansNegative: Rule = (report, measured) => {
+const leansNegative: NoteRule = (report, measured) => {
   const { fp = 0, fn = 0 } = measured.evidence.outcomes ?? {};
   const mistakes = `it misses ${misses(fn)} and wrongly flags ${alarms(fp)}`;
   return (
@@ -94,7 +97,7 @@ const leansNegative: Rule = (report, measured) => {
   );
 };
 
-const leansPositive: Rule = (report, measured) => {
+const leansPositive: NoteRule = (report, measured) => {
   const { fp = 0, fn = 0 } = measured.evidence.outcomes ?? {};
   const mistakes = `it wrongly flags ${alarms(fp)} and misses ${misses(fn)}`;
   return (
@@ -103,18 +106,18 @@ const leansPositive: Rule = (report, measured) => {
   );
 };
 
-const skippedRows: Rule = ({ skipped }) =>
+const skippedRows: NoteRule = ({ skipped }) =>
   skipped > 0 &&
   `${plural(skipped, 'row')} with an ignored or missing value ${skipped === 1 ? 'was' : 'were'} left out.`;
 
-const smallGroup: Rule = ({ samples }, { part, evidence }) => {
+const smallGroup: NoteRule = ({ samples }, { part, evidence }) => {
   const rows = evidence.options.frequencyWeights ? (evidence.counts?.total ?? sumOf(part.cells.weight)) : samples;
   return rows < SMALL_GROUP && `This group has ${plural(rows, 'row')}, too few for its metrics to be trusted.`;
 };
 
 export const isSmallGroup = ({ notes }: Report): boolean => notes.some(({ code }) => code === 'small-group');
 
-const smallGroups: Rule = ({ groups = [] }) => {
+const smallGroups: NoteRule = ({ groups = [] }) => {
   const small = groups.filter(isSmallGroup).length;
   return (
     small > 0 &&
@@ -122,36 +125,39 @@ const smallGroups: Rule = ({ groups = [] }) => {
   );
 };
 
-const tunedOnSameRows: Rule = (_report, _measured, { summary }) =>
-  summary.isTuned &&
+const tunedOnSameRows: NoteRule = (_report, _measured, { ordered }) =>
+  ordered.isTuned &&
   'The threshold was chosen on the rows that it is judged on, so its metrics are optimistic. Confirm it on other rows.';
 
-const thresholdUnused: Rule = (_report, _measured, { summary }) => {
-  if (summary.options.threshold === undefined || summary.usesThreshold) return undefined;
-  return `\`threshold\` had no effect: labels come from ${summary.form.predicted ? '`predicted`' : "each row's highest score"}.`;
+const thresholdUnused: NoteRule = (_report, _measured, { ordered }) => {
+  if (ordered.options.threshold === undefined || ordered.usesThreshold) return undefined;
+  return say`${option('threshold')} had no effect: labels come from ${ordered.task.predicted ? say`${option('predicted')}` : "each row's highest score"}.`;
 };
 
 /** Probabilities with a threshold meant as a percentage, or that were taken for logits. */
-const otherScale: Rule = ({ threshold }, _measured, { summary }) => {
-  const { scoreFacts, options, form } = summary;
-  if (form.width === 0 || !liesInUnitRange(scoreFacts)) return undefined;
+const otherScale: NoteRule = ({ threshold }, _measured, { ordered }) => {
+  const { scoreFacts, options, task } = ordered;
+  if (task.width === 0 || !liesInUnitRange(scoreFacts)) return undefined;
   if (options.logits)
-    return form.width === 1 && 'Every logit lies between 0 and 1. If the scores are probabilities, leave out `logits`.';
+    return (
+      task.width === 1 &&
+      say`Every logit lies between 0 and 1. If the scores are probabilities, leave out ${option('logits')}.`
+    );
   return (
     typeof threshold === 'number' &&
     threshold > 1 &&
     threshold < Infinity &&
-    !summary.isTuned &&
+    !ordered.isTuned &&
     `The threshold is ${threshold}, but every score lies between 0 and 1, so nothing is flagged. Write a share as 0.5, not as 50.`
   );
 };
 
-const secondColumn: Rule = ({ labels }, _measured, { positive, scored }) =>
+const secondColumn: NoteRule = ({ labels }, _measured, { positive, scored }) =>
   scored >= 0 &&
   positive < 0 &&
-  `No class is positive by convention, so the scores are read for the second, ${show(labels[scored])}. Choose with \`positive\`.`;
+  say`No class is positive by convention, so the scores are read for the second, ${show(labels[scored])}. Choose with ${option('positive')}.`;
 
-const SHARED: [string, Rule][] = [
+const SHARED: [string, NoteRule][] = [
   ['undefined', undefinedValues],
   ['imbalanced', imbalanced],
   ['no-better-than-majority', noBetterThanMajority],
@@ -159,8 +165,8 @@ const SHARED: [string, Rule][] = [
   ['leans-positive', leansPositive],
   ['skipped-rows', skippedRows],
 ];
-const OF_GROUP: [string, Rule][] = [['small-group', smallGroup]];
-const OF_WHOLE: [string, Rule][] = [
+const OF_GROUP: [string, NoteRule][] = [['small-group', smallGroup]];
+const OF_WHOLE: [string, NoteRule][] = [
   ['tuned-on-same-rows', tunedOnSameRows],
   ['threshold-unused', thresholdUnused],
   ['other-scale', otherScale],
@@ -168,12 +174,12 @@ const OF_WHOLE: [string, Rule][] = [
   ['small-group', smallGroups],
 ];
 
-export function notesOn(report: Report, measured: Measured, frame: Frame): Note[] {
+export function notesOn(report: Report, measured: Measured, context: ReportContext): Note[] {
   const notes: Note[] = [];
-  for (const rules of [SHARED, measured.part === frame.summary.whole ? OF_WHOLE : OF_GROUP]) {
+  for (const rules of [SHARED, measured.part === context.ordered.whole ? OF_WHOLE : OF_GROUP]) {
     for (const [code, rule] of rules) {
-      const message = rule(report, measured, frame);
-      if (message) notes.push({ code, message });
+      const message = rule(report, measured, context);
+      if (message) notes.push(noteOf(code, message));
     }
   }
   return notes;

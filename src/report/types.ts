@@ -1,9 +1,10 @@
-import type { GroupValue } from '../columns/groups.js';
-import type { Label } from '../columns/label.js';
-import type { Goal } from '../columns/options.js';
-import type { Bounds } from '../metrics/areas.js';
+import type { GroupValue } from '../dataset/groups.js';
+import type { Wording } from '../errors/wording.js';
+import type { Label } from '../label.js';
 import type { ReliabilityBin } from '../metrics/calibration.js';
-import type { ThresholdTable } from '../metrics/threshold-table.js';
+import type { Goal } from '../options/types.js';
+import type { Bounds } from '../ranking/areas.js';
+import type { ThresholdTable } from '../ranking/threshold-table.js';
 
 /** One class against the rest. Where scores give no labels (see the note `not-probabilities`), counts and rates are NaN. */
 export interface ClassRow {
@@ -30,6 +31,8 @@ export interface Confusion {
 export interface Note {
   code: string;
   message: string;
+  /** Where the message mentions options: the same with those as data, for an interface that has its own names for them. */
+  wording?: Wording;
 }
 
 /** Thinned, for plots. Areas come from all rows. */

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { type Comparison, compare, type Difference, evaluate } from '../../src/index.js';
 import { signTest } from '../../src/inference/distributions.js';
-import { holm } from '../../src/inference/paired.js';
+import { holm } from '../../src/inference/paired/tests.js';
 import { Random } from '../../src/inference/random.js';
-import { comparisonBlocks } from '../../src/report/comparison-sections.js';
-import { toText } from '../../src/report/text.js';
-import { rankedModels, verdict } from '../../src/report/verdict.js';
+import { comparisonBlocks } from '../../src/render/comparison-sections.js';
+import { toText } from '../../src/render/text.js';
+import { rankedModels, verdict } from '../../src/render/verdict.js';
 import frozen from '../reference/inference.json';
 import { SCENARIOS } from '../support/simulation.js';
 import { ENGINES, expectClose, refusal } from './helpers.js';

@@ -1,8 +1,8 @@
 // Each allocation and each kernel call of a job is made to fail in turn.
 
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { BINARY } from '../../src/engine/wasm/generated.js';
-import { embedded } from '../../src/engine/wasm/module.js';
+import { BINARY } from '../../src/engine/wasm/count/generated.js';
+import { embedded } from '../../src/engine/wasm/memory/module.js';
 import { AciertoError, allocate, compare, Evaluator, evaluate, f1, ranking, rocAuc } from '../../src/index.js';
 import { column, random } from './helpers.js';
 

@@ -1,9 +1,11 @@
 // Paths that only long or unusual inputs take, each against the JS engine or a plain loop.
 
 import { describe, expect, test } from 'vitest';
-import { axisOf } from '../../src/columns/axis.js';
-import { take } from '../../src/columns/take.js';
-import { selectEngine } from '../../src/engine/select.js';
+import { valueAt } from '../../src/dataset/column.js';
+import { readColumn } from '../../src/dataset/inputs/read.js';
+import { take } from '../../src/dataset/take.js';
+import { selectEngine } from '../../src/engine/engine.js';
+import { binKeys, calibrate } from '../../src/engine/rank.js';
 import { allocate, confusionMatrix, Evaluator, evaluate, f1, ranking } from '../../src/index.js';
 import { column, ENGINES, expectClose, random, refusal } from './helpers.js';
 
@@ -83,7 +85,7 @@ describe.each(ENGINES)('calibration bins in %s', (engine) => {
           expected[3 * bin + 1] += weight * confidence;
           expected[3 * bin + 2] += weight * cameTrue[row];
         }
-        selectEngine(engine).calibrate(confidences, cameTrue, weights, sums);
+        calibrate(selectEngine(engine), confidences, cameTrue, weights, sums);
         expectClose(sums, expected);
       }
     }
@@ -155,14 +157,10 @@ test('a matrix is not changed by a merge', () => {
 test('a plain array of mixed kinds is read as its values are', () => {
   const kinds = [0, -0, 1, 15, 16, 65_535, 65_536, -1, 0.5, 2 ** 32, Number.NaN, true, false, '1', 1n, null, undefined];
   const data = column(Array, 3000, () => kinds[below(kinds.length)()]);
-  const idOf = (value: unknown) => kinds.findIndex((kind) => [kind].includes(value)) - 3;
-  const axis = axisOf({ argument: 'truth', rows: data.length, data }, idOf);
-  for (const [start, end] of [
-    [0, 7],
-    [7, 2900],
-    [2900, 3000],
-  ])
-    expect([...axis.read(start, end)]).toEqual(data.slice(start, end).map(idOf));
+  const read = readColumn(data, 'truth', 'label');
+  // A dictionary has one entry for 0 and -0.
+  const unsigned = (value) => (value === 0 ? 0 : value);
+  expect(data.map((_, row) => unsigned(valueAt(read, row)))).toEqual(data.map(unsigned));
 });
 
 test.each([Uint8Array, Int16Array, Float32Array, Float64Array, BigInt64Array])(
@@ -185,7 +183,7 @@ test.each([Float32Array, Float64Array])('both engines give the same keys of bins
   for (const cutoff of [0.5, 0, Number.NaN]) {
     const [wasm, js] = ENGINES.map((engine) => {
       const keys = new Int32Array(scores.length);
-      selectEngine(engine).binKeys(scores, truth, cutoff, keys);
+      binKeys(selectEngine(engine), scores, truth, cutoff, keys);
       return keys;
     });
     expect(wasm).toEqual(js);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { type Columns, Evaluator, evaluate, type GroupReport, type Options } from '../../src/index.js';
-import { groupSection } from '../../src/report/sections.js';
-import { toText } from '../../src/report/text.js';
+import { groupSection } from '../../src/render/sections.js';
+import { toText } from '../../src/render/text.js';
 import { ENGINES, expectClose, random, refusal, rowsWith } from './helpers.js';
 
 const ROWS = 600;

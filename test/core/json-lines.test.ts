@@ -101,7 +101,7 @@ test("a path to a list's length is not taken for a value", async () => {
 
 test('a list that holds text, or changes its length, is refused by its line', async () => {
   const good = '{"truth":1,"p":[0.2,0.3,0.5]}\n'.repeat(10);
-  expect((await expectAlike(`${good}{"truth":1,"p":["0.2",0.3,0.5]}\n`, { scores: 'p' })).message).toMatch(/line 11/);
+  expect((await expectAlike(`${good}{"truth":1,"p":["low",0.3,0.5]}\n`, { scores: 'p' })).message).toMatch(/line 11/);
   expect((await outcome(`${good}{"truth":1,"p":[0.2,0.3,0.4,0.1]}\n`, { scores: 'p' })).message).toMatch(/line 11/);
 });
 

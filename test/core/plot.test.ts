@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compare, evaluate, type Report } from '../../src/index.js';
+import { histogram } from '../../src/plot/charts/threshold-charts.js';
 import * as plot from '../../src/plot/index.js';
-import { histogram } from '../../src/plot/threshold-charts.js';
 
 const costs = { fp: 1, fn: 5 };
 const binary = evaluate({ truth: [1, 0, 1, 0], scores: [0.9, 0.6, 0.4, 0.1], groups: { site: ['a', 'a', 'b', 'b'] } });

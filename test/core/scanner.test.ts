@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { openCsv } from '../../src/files/csv/table.js';
-import { blobSource } from '../../src/files/source.js';
-import { parseNumber } from '../../src/files/spelling.js';
+import { valueAt } from '../../src/dataset/column.js';
+import { showLocation } from '../../src/errors/error.js';
+import { openCsv } from '../../src/files/formats/csv/reader.js';
+import { blobSource } from '../../src/files/io/source.js';
+import { parseNumber } from '../../src/files/values/spelling.js';
 import { fuzzRuns as runs, FUZZ_TIMEOUT as timeout } from './helpers.js';
 
 const open = (text) =>
@@ -18,10 +20,10 @@ async function rowsOf(table, use, cuts = []) {
     const chunks = table.read(wanted, { start, end, firstLine });
     let next = await chunks.next();
     for (; !next.done; next = await chunks.next()) {
-      const { rows: count, columns, placeOf } = next.value;
+      const { rows: count, columns, locate } = next.value;
       for (let row = 0; row < count; row++) {
-        rows.push(columns.map(({ data, categories }) => (categories ? categories[data[row]] : data[row])));
-        places.push(placeOf(row, 0));
+        rows.push(columns.map((column) => valueAt(column, row)));
+        places.push(showLocation(locate(row, 0)));
       }
     }
     [start, firstLine] = [next.value.end, firstLine + next.value.lines];

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { selectEngine } from '../../src/engine/select.js';
+import { unpackCodes } from '../../src/engine/decode.js';
+import { selectEngine } from '../../src/engine/engine.js';
 import { ENGINES, random } from './helpers.js';
 
 const next = random(5);
@@ -28,10 +29,10 @@ describe.each(ENGINES)("Parquet's runs of codes in %s", (name) => {
     expected.length -= 3;
     for (const Type of bits <= 8 ? [Uint8Array, Int32Array] : [Int32Array]) {
       const codes = new Type(expected.length);
-      expect(engine.unpackCodes(Uint8Array.from(bytes), bits, codes)).toBe(Math.max(...expected));
+      expect(unpackCodes(engine, Uint8Array.from(bytes), bits, codes)).toBe(Math.max(...expected));
       expect([...codes]).toEqual(expected);
       for (const cut of [0, 1, bytes.length - bits - 1])
-        expect(engine.unpackCodes(Uint8Array.from(bytes.slice(0, cut)), bits, codes)).toBe(-1);
+        expect(unpackCodes(engine, Uint8Array.from(bytes.slice(0, cut)), bits, codes)).toBe(-1);
     }
   });
 });

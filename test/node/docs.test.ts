@@ -16,8 +16,8 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { OPTION_RULES } from '../../src/columns/options.js';
 import { listMetrics } from '../../src/index.js';
+import { OPTION_RULES } from '../../src/options/rules.js';
 
 const read = (path) => readFileSync(path, 'utf8');
 const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter(
@@ -100,7 +100,7 @@ describe('docs/api.md', () => {
   test('lists every option', () => expect(namesUnder('Options')).toEqual(Object.keys(OPTION_RULES).sort()));
 
   test('lists every error code', () => {
-    const codes = read('src/errors.ts').match(/(?<=^ {2}\| ')[a-z-]+/gm);
+    const codes = read('src/errors/error.ts').match(/(?<=^ {2}\| ')[a-z-]+/gm);
     expect(namesUnder('Errors')).toEqual(codes.sort());
   });
 });

@@ -46,7 +46,7 @@ test('a damaged, newer or foreign state is refused by name', () => {
   const open = (state) => refusal(() => Evaluator.deserialize(state)).message;
   for (let at = 12; at < bytes.length; at++) expect(open(bytes.with(at, bytes[at] ^ 16))).toMatch(/damaged/);
   expect(open(bytes.subarray(0, -1))).toMatch(/damaged or cut short/);
-  expect(open(resealed(bytes.with(8, 2)))).toMatch(/version 2.*Upgrade/);
+  expect(open(resealed(bytes.with(8, 3)))).toMatch(/version 3.*Upgrade/);
   expect(open(new TextEncoder().encode('truth,predicted\n'))).toMatch(/not a saved state/);
   expect(
     refusal(() => Evaluator.deserialize(bytes).merge(Evaluator.deserialize(saved('v1', 'scores-binned')))).message,

@@ -1,12 +1,6 @@
 import { F32, type FloatArray, I64, type NumericArray, setValues, typeOf } from '../arrays.js';
-import {
-  type Axis,
-  type CellSink,
-  COUNTING_RUN,
-  type IndicatorSums,
-  type RowOutcomes,
-  SUMMING_RUN,
-} from '../engine.js';
+import type { Extent } from '../types.js';
+import { type Axis, type CellSink, COUNTING_RUN, type IndicatorSums, type RowOutcomes, SUMMING_RUN } from '../types.js';
 
 const BLOCK = 2 ** 13;
 const MAX_CELLS = 2 ** 22;
@@ -29,7 +23,7 @@ function toIntegers(values: NumericArray, integers: Int32Array): number {
 }
 
 /** Reads an axis into codes of `bits` bits. Small integers are their own codes, until some other value turns up. */
-class Coder {
+class ColumnEncoder {
   bits = 0;
   readonly codes: Int32Array;
   private codeOf: Map<number | bigint, number> | undefined;
@@ -75,16 +69,16 @@ class Coder {
 }
 
 export function encode(axis: Axis, ids: Uint8Array | Int32Array): void {
-  const coder = new Coder(axis);
+  const encoder = new ColumnEncoder(axis);
   for (let start = 0; start < axis.length; start += BLOCK) {
     const end = Math.min(axis.length, start + BLOCK);
-    coder.read(start, end);
-    for (let row = start; row < end; row++) ids[row] = coder.idOf(coder.codes[row - start]);
+    encoder.read(start, end);
+    for (let row = start; row < end; row++) ids[row] = encoder.idOf(encoder.codes[row - start]);
   }
 }
 
 /** A cell for every combination of three codes:   [ a | b | c ] */
-class Table {
+class DenseCounts {
   rows = 0;
   readonly counts: Uint32Array;
   /** Σw and Σw² of each cell. */
@@ -133,27 +127,27 @@ function areValid(weights: FloatArray): boolean {
 
 export function tabulate(axes: readonly Axis[], weights: FloatArray | undefined, sink: CellSink): boolean {
   const { length } = axes[0];
-  const coders = axes.map((axis) => new Coder(axis));
+  const encoders = axes.map((axis) => new ColumnEncoder(axis));
   const absent: Axis = { ...axes[0], length, idOf: () => 0 };
-  const [a, b = new Coder(absent), c = new Coder(absent)] = coders;
+  const [a, b = new ColumnEncoder(absent), c = new ColumnEncoder(absent)] = encoders;
   let sumsAreFinite = true;
   const emit: CellSink['add'] = (x, y, z, rows, weight, square) => {
     sumsAreFinite &&= weight < Infinity;
     sink.add(a.idOf(x), b.idOf(y), c.idOf(z), rows, weight, square);
   };
 
-  let table: Table | undefined;
+  let table: DenseCounts | undefined;
   for (let start = 0; start < length; start += BLOCK) {
     const rows = Math.min(BLOCK, length - start);
     const block = weights?.subarray(start, start + rows);
     if (block && !areValid(block)) return false;
-    for (const coder of coders) coder.read(start, start + rows);
+    for (const encoder of encoders) encoder.read(start, start + rows);
     const cells = 2 ** (a.bits + b.bits + c.bits);
     const run = weights ? Math.max(SUMMING_RUN, cells) : COUNTING_RUN;
     if (table?.counts.length !== cells || table.rows >= run) {
       table?.drain(emit);
       const repays = cells <= Math.min(MAX_CELLS, 256 + 4 * length);
-      table = repays ? new Table(cells, b.bits + c.bits, c.bits, !!weights) : undefined;
+      table = repays ? new DenseCounts(cells, b.bits + c.bits, c.bits, !!weights) : undefined;
     }
     table?.add(a.codes, b.codes, c.codes, rows, block);
     // With far more cells than rows a table saves nothing, and each row is a cell of its own.
@@ -199,4 +193,32 @@ export function rowOutcomes(truth: Uint8Array, predicted: Uint8Array, width: num
     }
   }
   return { tp, fp, fn };
+}
+
+export function extent(values: FloatArray): Extent {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    least = Math.min(least, values[at]);
+    greatest = Math.max(greatest, values[at]);
+  }
+  return { least, greatest };
+}
+
+/** -1 if the row holds a NaN. */
+export function highestColumn(scores: FloatArray, first: number, width: number): number {
+  let best = 0;
+  let highest = -Infinity;
+  for (let column = 0; column < width; column++) {
+    const score = scores[first + column];
+    if (score <= highest) continue;
+    if (Number.isNaN(score)) return -1;
+    highest = score;
+    best = column;
+  }
+  return best;
+}
+
+export function argmax(scores: FloatArray, width: number): Int32Array | undefined {
+  const columns = new Int32Array(scores.length / width).map((_, row) => highestColumn(scores, row * width, width));
+  return columns.includes(-1) ? undefined : columns;
 }

@@ -2,32 +2,23 @@ import { arrayLike, type FloatArray } from '../arrays.js';
 import { binOf, TOP_BIN } from '../bins.js';
 import {
   CLIP,
-  type Extent,
   LAST_OF_SCORE,
   type Payload,
   POSITIVE,
   type RowLosses,
   type ScoredRows,
   type SortedRows,
-} from '../engine.js';
+} from '../types.js';
+import { highestColumn } from './counting.js';
 
 const BLOCK = 1024;
 
 const clip = (value: number, margin: number): number => Math.min(Math.max(value, margin), 1 - margin);
 const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
-export function extent(values: FloatArray): Extent {
-  let [least, greatest] = [Infinity, -Infinity];
-  for (let at = 0; at < values.length; at++) {
-    least = Math.min(least, values[at]);
-    greatest = Math.max(greatest, values[at]);
-  }
-  return { least, greatest };
-}
-
 export function sort<T>(rows: ScoredRows, payload: Payload, use: (sorted: SortedRows) => T): T {
   const [scores, truth] = [rows.scores.subarray(0, rows.scores.length), rows.truth.subarray(0, rows.truth.length)];
-  const sorted = payload ? sortRows(scores, truth, payload) : sortClassesAndMerge(scores, truth);
+  const sorted = payload ? sortWithPayload(scores, truth, payload) : sortClassesAndMerge(scores, truth);
   for (let at = 0; at < scores.length; at++) {
     sorted.scores[at] += 0; // -0 becomes +0
     if (sorted.scores[at] !== sorted.scores[at + 1]) sorted.marks[at] |= LAST_OF_SCORE;
@@ -51,7 +42,11 @@ export function rocAuc(rows: ScoredRows): number {
   });
 }
 
-function sortRows(scores: FloatArray, truth: Uint8Array, payload: NonNullable<Payload>): Omit<SortedRows, 'positives'> {
+function sortWithPayload(
+  scores: FloatArray,
+  truth: Uint8Array,
+  payload: NonNullable<Payload>,
+): Omit<SortedRows, 'positives'> {
   const rows = new Uint32Array(scores.length).map((_, row) => row).sort((a, b) => scores[b] - scores[a] || 0);
   const inOrder = <T extends FloatArray | Uint8Array>(values: T): T => values.map((_, at) => values[rows[at]]) as T;
   return {
@@ -198,23 +193,4 @@ export function matrixLosses(
     block.ranks[at] = rank;
   });
   return furthest;
-}
-
-/** -1 if the row holds a NaN. */
-function highestColumn(scores: FloatArray, first: number, width: number): number {
-  let best = 0;
-  let highest = -Infinity;
-  for (let column = 0; column < width; column++) {
-    const score = scores[first + column];
-    if (score <= highest) continue;
-    if (Number.isNaN(score)) return -1;
-    highest = score;
-    best = column;
-  }
-  return best;
-}
-
-export function argmax(scores: FloatArray, width: number): Int32Array | undefined {
-  const columns = new Int32Array(scores.length / width).map((_, row) => highestColumn(scores, row * width, width));
-  return columns.includes(-1) ? undefined : columns;
 }

@@ -1,4 +1,4 @@
-import { STEP_BLOCK, type Stepper, type StepSums } from '../engine.js';
+import { STEP_BLOCK, type Stepper, type StepSums } from '../types.js';
 
 export class JsStepper implements Stepper {
   count = 0;

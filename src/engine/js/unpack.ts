@@ -1,4 +1,4 @@
-/** assembly/unpack.ts describes the runs. */
+/** assembly/decode/unpack.ts describes the runs. */
 export function unpackCodes(runs: Uint8Array, bits: number, codes: Uint8Array | Int32Array): number {
   const codeAt = (at: number, shift: number): number =>
     ((runs[at] | (runs[at + 1] << 8) | (runs[at + 2] << 16) | (runs[at + 3] << 24)) >>> shift) & ((1 << bits) - 1);

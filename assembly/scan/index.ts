@@ -1,0 +1,13 @@
+// The scanner of CSV and JSON Lines. It is embedded apart from the other kernels, so that only code that reads files carries it.
+
+export { parseDecimals } from './decimals';
+export { matchedEnd, matchLines } from './json';
+export { findRows, linesBefore, numberLines, raggedCells, raggedStart } from './rows';
+export { endsInQuotes, findCells, hasQuotedBreaks, indexLines, rowCount, strayQuote } from './structure';
+export { codeTexts, prepareTexts, textCount } from './texts';
+
+// Exported only so that they are not inlined: as functions of their own, their loops keep everything in registers.
+export { parseUsual } from './decimals';
+export { findPlainCells } from './structure';
+export { codeKnown, codeSingles } from './texts';
+export { ACIERTO } from '../constants';

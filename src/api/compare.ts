@@ -1,0 +1,63 @@
+import { readColumns, readRoles } from '../dataset/inputs/read.js';
+import type { Columns } from '../dataset/inputs/types.js';
+import type { Roles } from '../dataset/roles.js';
+import { AciertoError } from '../errors/error.js';
+import { guarded } from '../errors/guard.js';
+import { printable, show } from '../errors/show.js';
+import { option, say } from '../errors/wording.js';
+import { isRecord } from '../options/check.js';
+import { suggestion } from '../options/suggestion.js';
+import type { Options } from '../options/types.js';
+import { buildComparison } from '../report/comparison.js';
+import type { Comparison } from '../report/types.js';
+import { tallyModels } from '../tally/models.js';
+import { checkEvaluationOptions } from './evaluator.js';
+
+/** What one model says of each row. */
+export type ModelColumns = Pick<Columns, 'predicted' | 'scores' | 'confidence'>;
+
+/** Two or more models on the same rows. `groups` go into each model's report; the tests are over all rows. */
+export interface ComparedColumns extends Pick<Columns, 'truth' | 'weights' | 'groups'> {
+  models: Record<string, ModelColumns>;
+}
+
+const SHARED_COLUMNS = ['truth', 'weights', 'groups', 'models'];
+const MODEL_COLUMNS = ['predicted', 'scores', 'confidence'];
+const EXAMPLE = '{ truth, models: { old: { predicted }, new: { scores } } }';
+
+/** Each model's report, and for every pair of models the differences in their metrics, with intervals and p-values. */
+export function compare(columns: ComparedColumns, options: Options = {}): Comparison {
+  return guarded(() => {
+    checkEvaluationOptions(options);
+    return buildComparison(tallyModels(readModels(columns), options));
+  });
+}
+
+function readModels(columns: ComparedColumns): Map<string, Roles> {
+  checkNames(columns, SHARED_COLUMNS, 'compare');
+  const { models, ...rest } = columns;
+  const names = isRecord(models) ? Object.keys(models) : [];
+  if (names.length < 2)
+    throw new AciertoError('invalid-column', `compare needs two or more models, each under its name: ${EXAMPLE}.`);
+  const shared = readColumns(rest);
+  return new Map(names.map((name) => [name, { ...shared, ...readModel(name, models[name]) }]));
+}
+
+function readModel(name: string, model: ModelColumns): Partial<Roles> {
+  const owner = `models.${printable(name)}`;
+  checkNames(model, MODEL_COLUMNS, owner);
+  if (model.predicted !== undefined || model.scores !== undefined) return readRoles(model, `models.${name}.`);
+  throw new AciertoError(
+    'invalid-column',
+    `${owner} has nothing to evaluate.`,
+    say`Give it ${option('predicted')} or ${option('scores')}.`,
+  );
+}
+
+function checkNames(columns: unknown, known: readonly string[], owner: string): void {
+  if (!isRecord(columns))
+    throw new AciertoError('invalid-column', `${owner} takes columns in an object, as in ${EXAMPLE}.`);
+  const unknown = Object.keys(columns).find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new AciertoError('invalid-column', `${owner} takes no column ${show(unknown)}.`, suggestion(unknown, known));
+}

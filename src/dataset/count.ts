@@ -1,0 +1,112 @@
+// The one way that rows are counted. A first pass trusts them, and checks as it goes. Only if that meets something
+// unusual are they validated one by one, and those that stay counted again.
+
+import { extentOf, tabulate } from '../engine/count.js';
+import type { CellSink } from '../engine/types.js';
+import { AciertoError } from '../errors/error.js';
+import { axisOf } from './axis.js';
+import type { Dataset } from './dataset.js';
+import { IGNORED, MISSING } from './labels.js';
+import { liesInUnitRange } from './numbers.js';
+import { Selection } from './selection.js';
+import { KEPT, SKIPPED, validateRows } from './validate-rows.js';
+
+/** Takes cells of (truth, predicted, group). */
+export interface LabelSink extends CellSink {
+  skip(group: number, rows: number): void;
+  /** Forgets this dataset. */
+  undo(): void;
+}
+
+/**
+ * Counts a dataset into `sink`, or refuses it by its first bad row. Where scores wait on a threshold, the truth stands in
+ * for the prediction, and multilabel rows count as (0, 0). `status` is given by a caller that has validated the rows.
+ *
+ * Returns the rows that were counted, which are then known to be sound. With labels alone, those may include skipped ones.
+ */
+export function countRows(dataset: Dataset, sink: LabelSink, status?: Uint8Array): Dataset {
+  if (dataset.rows === 0 || (!status && tryCounting(dataset, sink))) return dataset;
+  sink.undo();
+  const rowsWith = Selection.byMark(dataset.codebook.engine, status ?? validateRows(dataset));
+  countByGroup(dataset.select(rowsWith(SKIPPED)), (group, rows) => sink.skip(group, rows));
+  const kept = dataset.select(rowsWith(KEPT));
+  if (kept.rows === 0 || tryCounting(kept, sink)) return kept;
+  throw new AciertoError('invalid-weight', 'The weights sum to more than a float64 holds.', 'Scale them down.');
+}
+
+function countByGroup(dataset: Dataset, add: (group: number, rows: number) => void): void {
+  if (dataset.rows === 0) return;
+  const groups = dataset.groupAxis();
+  if (!groups) add(0, dataset.rows);
+  else tabulate(dataset.codebook.engine, [groups], undefined, { add: (group, _b, _c, rows) => add(group, rows) });
+}
+
+/** False if some row needs a closer look. */
+function tryCounting(dataset: Dataset, sink: LabelSink): boolean {
+  const { kind } = dataset.task;
+  if (kind !== 'labels' && !areNumbersSound(dataset)) return false;
+  if (kind !== 'multilabel') return tryCountingLabels(dataset, sink);
+  if (!dataset.labelSets.isSound) return false;
+  countByGroup(dataset, (group, rows) => sink.add(0, 0, group, rows, rows, rows));
+  return true;
+}
+
+/** Rows that are kept for ranking may not include those of weight 0. */
+function areNumbersSound(dataset: Dataset): boolean {
+  const { scores, confidence, weights } = dataset.columns;
+  if (confidence ? !liesInUnitRange(dataset.extent) : scores && Number.isNaN(dataset.extent.least)) return false;
+  const extent = weights && extentOf(dataset.codebook.engine, weights.values);
+  return !extent || (extent.least > 0 && extent.greatest < Infinity);
+}
+
+/** Ends a count at once. It never leaves this file. */
+const UNUSUAL = Symbol('unusual');
+
+/** `ignore`, `missing` and `labels` are applied to cells and not to rows, so they cost nothing. */
+class CellFilter implements CellSink {
+  readonly margins: CellSink['margins'];
+  /** Cells do not say which rows they skip, and a ranking must leave those out. */
+  private readonly maySkip: boolean;
+  private readonly skipsMissing: boolean;
+
+  constructor(
+    private readonly sink: LabelSink,
+    { task, codebook }: Dataset,
+  ) {
+    this.margins = sink.margins;
+    this.maySkip = task.kind === 'labels';
+    this.skipsMissing = codebook.options.missing === 'skip';
+  }
+
+  add(truth: number, predicted: number, group: number, rows: number, weight: number, square: number): void {
+    if ((truth | predicted) >= 0) this.sink.add(truth, predicted, group, rows, weight, square);
+    else if (this.maySkip && (truth === IGNORED || (this.skipsMissing && (truth < 0 ? truth : predicted) === MISSING)))
+      this.sink.skip(group, rows);
+    else throw UNUSUAL;
+  }
+}
+
+function tryCountingLabels(dataset: Dataset, sink: LabelSink): boolean {
+  const { engine, labels } = dataset.codebook;
+  const { predicted, columns } = dataset;
+  const filter = new CellFilter(sink, dataset);
+  const axes = [
+    axisOf(columns.truth, labels.idOfTruth),
+    predicted && axisOf(predicted, labels.idOf),
+    dataset.groupAxis(),
+  ];
+  const byTruthAlone: CellSink = {
+    add: (truth, group, _c, rows, weight, square) => filter.add(truth, truth, group, rows, weight, square),
+  };
+  try {
+    return tabulate(
+      engine,
+      axes.filter((axis) => !!axis),
+      columns.weights?.values,
+      predicted ? filter : byTruthAlone,
+    );
+  } catch (error) {
+    if (error === UNUSUAL) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,121 @@
+import type { FloatArray } from '../engine/arrays.js';
+import { extentOf, highestColumns } from '../engine/count.js';
+import type { Axis, Extent } from '../engine/types.js';
+import { AciertoError } from '../errors/error.js';
+import { printable } from '../errors/show.js';
+import type { Codebook } from './codebook.js';
+import type { Column, NamedColumn } from './column.js';
+import { flatColumn, showShape } from './column.js';
+import type { LabelSetPair } from './label-sets.js';
+import { labelSetsOf } from './label-sets.js';
+import type { LabelDictionary } from './labels.js';
+import type { NumberColumn } from './numbers.js';
+import type { Roles, ShapedRoles } from './roles.js';
+import { mapValues, shapeRoles } from './roles.js';
+import type { Selection } from './selection.js';
+import type { Task } from './task.js';
+import { taskOf, usesThreshold, withKnownWidth } from './task.js';
+
+/** Where a selection's rows came from. */
+interface Origin {
+  dataset: Dataset;
+  selection: Selection;
+}
+
+/**
+ * Rows to evaluate, in columns of the right shapes, with the codebook that gives their values ids. Values are checked as
+ * they are counted (count.ts), so that labels take one pass. A filter, a fold and the rows left after skipping are all
+ * selections, whose rows keep their place in the input.
+ */
+export class Dataset {
+  readonly rows: number;
+  private knownExtent: Extent | undefined;
+  private knownSets: LabelSetPair | undefined;
+  private highest: NamedColumn | undefined;
+
+  private constructor(
+    readonly columns: ShapedRoles,
+    readonly codebook: Codebook,
+    readonly task: Task,
+    private readonly origin?: Origin,
+  ) {
+    this.rows = columns.truth.rows;
+  }
+
+  /** Arrays are borrowed, and must not change while the dataset is in use. */
+  static of(roles: Roles, codebook: Codebook): Dataset {
+    const { engine, options } = codebook;
+    const columns = withKnownWidth(shapeRoles(engine, roles, options), codebook.task);
+    const task = taskOf(columns, options);
+    // A dataset with no rows says nothing of the rows to come.
+    if (columns.truth.rows === 0) return new Dataset(columns, codebook, task);
+    const known = codebook.adopt(task);
+    declareColumns(columns, task, codebook.labels);
+    return new Dataset(columns, codebook, known);
+  }
+
+  select(selection: Selection): Dataset {
+    if (selection.isAll) return this;
+    const { groups, ...single } = this.columns;
+    const selected = Object.entries(single).map(([role, column]) => [role, column && selection.ofColumn(column)]);
+    const columns = {
+      ...Object.fromEntries(selected),
+      groups: mapValues(groups, (column) => selection.ofColumn(column)),
+    };
+    return new Dataset(columns, this.codebook, this.task, { dataset: this, selection });
+  }
+
+  /** A row's number in the input, from 0. */
+  inputRow(row: number): number {
+    return this.origin ? this.origin.dataset.inputRow(this.origin.selection.rows[row]) : row;
+  }
+
+  /** Of the scores or confidences, which must be there. */
+  get extent(): Extent {
+    const { scores, confidence } = this.columns;
+    this.knownExtent ??= extentOf(this.codebook.engine, (scores ?? confidence)?.values as FloatArray);
+    return this.knownExtent;
+  }
+
+  /** For multilabel rows. */
+  get labelSets(): LabelSetPair {
+    this.knownSets ??= labelSetsOf(this.columns, this.codebook);
+    return this.knownSets;
+  }
+
+  /** The model's label for each row: its own, or that of its highest score, which has no NaN. Undefined if it waits on a threshold. */
+  get predicted(): NamedColumn | undefined {
+    const { predicted, scores } = this.columns;
+    const { engine, labels, options } = this.codebook;
+    if (predicted || !scores || usesThreshold(this.task, options)) return predicted;
+    this.highest ??= {
+      argument: scores.argument,
+      ...flatColumn(highestColumns(engine, scores.values, scores.width) as Int32Array, labels.keys),
+    };
+    return this.highest;
+  }
+
+  /** Each row's group id. Undefined if the rows are not grouped. */
+  groupAxis(): Axis | undefined {
+    const { engine, groups } = this.codebook;
+    const columns = groups.names.map((name) => this.columns.groups.get(name) as Column);
+    return columns.length > 0 ? groups.axis(engine, columns) : undefined;
+  }
+}
+
+/** Makes the classes those of a matrix's columns. Two matrices must agree. */
+function declareColumns({ truth, predicted, scores }: ShapedRoles, { kind }: Task, labels: LabelDictionary): void {
+  const least = kind === 'multilabel' ? 1 : 2;
+  const matrices = [truth, predicted, scores].filter((column) => (column?.width ?? 0) >= least) as NumberColumn[];
+  for (const { argument, rows, width } of matrices) {
+    const [first] = matrices;
+    if (width !== first.width) {
+      throw new AciertoError(
+        'invalid-column',
+        `${printable(first.argument)} has shape ${showShape(rows, first.width)} but ${printable(argument)} has ${showShape(rows, width)}.`,
+        'Each needs a column for every label.',
+      );
+    }
+    labels.declareColumns(width, argument, rows);
+  }
+}

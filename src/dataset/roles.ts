@@ -1,0 +1,135 @@
+// Columns by the role that they play, brought into the shapes that the role needs.
+
+import type { Engine } from '../engine/engine.js';
+import { AciertoError } from '../errors/error.js';
+import { printable, showCount } from '../errors/show.js';
+import type { Wording } from '../errors/wording.js';
+import { option, say } from '../errors/wording.js';
+import type { Options } from '../options/types.js';
+import { isMultilabel } from '../options/types.js';
+import { withoutValidity } from './axis.js';
+import type { Column, NamedColumn } from './column.js';
+import { flatColumn, isNested, showShape, valueAt } from './column.js';
+import { asLists, asMatrix, holdsTextLists } from './nesting.js';
+import type { NumberColumn } from './numbers.js';
+import { asNumbers, asOneNumber } from './numbers.js';
+
+/** As they were read. */
+export interface Roles {
+  truth: NamedColumn;
+  predicted?: NamedColumn;
+  scores?: NamedColumn;
+  confidence?: NamedColumn;
+  weights?: NamedColumn;
+  groups?: ReadonlyMap<string, NamedColumn>;
+}
+
+/** Of one length and of the right shapes, with no `validity`. Their values are not yet checked. */
+export interface ShapedRoles {
+  /** A label a row. For multilabel: lists of labels, or a matrix of indicators. */
+  truth: NamedColumn;
+  predicted?: NamedColumn;
+  scores?: NumberColumn;
+  confidence?: NumberColumn;
+  weights?: NumberColumn;
+  groups: ReadonlyMap<string, NamedColumn>;
+}
+
+const refusal = (reason: Wording, advice?: Wording): AciertoError => new AciertoError('invalid-column', reason, advice);
+
+export function shapeRoles(engine: Engine, roles: Roles, options: Options): ShapedRoles {
+  const { truth, predicted, groups = new Map<string, NamedColumn>() } = roles;
+  if (!predicted && !roles.scores)
+    throw refusal(
+      'There is nothing to evaluate.',
+      say`Pass ${option('predicted')} or ${option('scores')} beside the truth.`,
+    );
+  if (roles.confidence && (!predicted || roles.scores || isMultilabel(options)))
+    throw refusal(
+      say`${option('confidence')} goes with one ${option('predicted')} label a row, and without ${option('scores')}.`,
+    );
+  const scores = roles.scores && asNumbers(roles.scores);
+  const confidence = roles.confidence && asOneNumber(roles.confidence);
+  const weights = roles.weights && asOneNumber(roles.weights, 'invalid-weight');
+  for (const column of [predicted, scores, confidence, weights, ...groups.values()])
+    if (column) checkLength(truth, column);
+
+  const labels = (column: NamedColumn): NamedColumn =>
+    withoutValidity(engine, isMultilabel(options) ? asLabelSets(column, options) : asOneLabel(column));
+  const mayBeOneHot = !isMultilabel(options) && isNested(truth) && !holdsTextLists(truth);
+  return {
+    truth: labels(mayBeOneHot ? fromOneHot(asMatrix(truth), scores, weights, options) : truth),
+    predicted: predicted && labels(predicted),
+    scores,
+    confidence,
+    weights,
+    groups: mapValues(groups, (column) => withoutValidity(engine, asOneLabel(column))),
+  };
+}
+
+export const mapValues = <K, V>(map: ReadonlyMap<K, V>, change: (value: V) => V): ReadonlyMap<K, V> =>
+  map.size === 0 ? map : new Map(Array.from(map, ([key, value]) => [key, change(value)]));
+
+function checkLength(truth: Column, other: NamedColumn): void {
+  if (other.rows === truth.rows) return;
+  const shapes =
+    (other.width ?? 1) > 1
+      ? ` (shapes ${showShape(truth.rows, truth.width)} and ${showShape(other.rows, other.width)})`
+      : '';
+  throw new AciertoError(
+    'length-mismatch',
+    `truth has ${showCount(truth.rows)} rows but ${printable(other.argument)} has ${showCount(other.rows)}${shapes}.`,
+    'Each row needs one of each, in the same order.',
+  );
+}
+
+const matrixAdvice = (): Wording =>
+  say`For rows with several labels, set ${option('multilabel')}; for a score for each class, pass it as ${option('scores')}.`;
+
+function asOneLabel(column: NamedColumn): NamedColumn {
+  if (!isNested(column)) return column;
+  if (column.width === 1) return { ...column, width: undefined };
+  throw refusal(`${printable(column.argument)} has a list in each row, where one label is expected.`, matrixAdvice());
+}
+
+/** Lists of numbers are indicators unless `labelLists` says otherwise. */
+function asLabelSets(column: NamedColumn, options: Options): NamedColumn {
+  if (holdsTextLists(column) || (column.lists && options.labelLists)) return { ...column, ...asLists(column) };
+  if (isNested(column)) return asMatrix(column);
+  throw refusal(
+    say`${printable(column.argument)} has one value a row, but ${option('multilabel')} needs a list of labels or of 0/1 indicators in each.`,
+  );
+}
+
+/** One-hot rows as the labels of their columns. */
+function fromOneHot(
+  truth: NamedColumn,
+  scores: NumberColumn | undefined,
+  weights: NumberColumn | undefined,
+  { labels }: Options,
+): NamedColumn {
+  const { argument, rows, width = 1 } = truth;
+  if (width === 1) return truth;
+  const expected = labels?.length ?? (scores && scores.width > 1 ? scores.width : width);
+  if (width !== expected) {
+    throw refusal(
+      say`truth has shape ${showShape(rows, width)}, but ${labels ? option('labels') : 'scores'} calls for ${showShape(rows, expected)}.`,
+    );
+  }
+  const codes = new Int32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    let [ones, others] = [0, 0];
+    for (let column = 0; column < width; column++) {
+      const value = Number(valueAt(truth, row * width + column) ?? Number.NaN);
+      if (value === 1) codes[row] = column;
+      if (value === 1) ones++;
+      else others += Math.abs(value);
+    }
+    if (Number.isNaN(others) || weights?.values[row] === 0) codes[row] = -1;
+    else if (ones !== 1 || others > 0)
+      throw new AciertoError('invalid-label', 'is not one-hot: a single 1 among 0s.', matrixAdvice(), {
+        place: { argument, row },
+      });
+  }
+  return { argument, ...flatColumn(codes, labels ?? Array.from({ length: width }, (_, column) => column)) };
+}

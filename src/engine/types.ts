@@ -1,0 +1,131 @@
+import type { FloatArray, NumericArray } from './arrays.js';
+
+/** A column to be counted by its values. */
+export interface Axis {
+  readonly length: number;
+  /** Rows [start, end), always in one array type. The result need only last until the next call. */
+  read(start: number, end: number): NumericArray;
+  /** What the caller calls a value that occurs. Asked about once a value, not once a row. */
+  idOf(value: number | bigint): number;
+}
+
+/** Receives the cells of a table. One cell may arrive in several parts, to be summed. */
+export interface CellSink {
+  /**
+   * Set by a sink that reads only Σw, and of two axes only the diagonal and the margins. The engine may then give
+   * `ELSEWHERE` for one side of a cell off the diagonal, and any number for `rows` and `square`.
+   */
+  readonly margins?: {
+    /** Whether equal values on the two axes have equal ids. */
+    comparable: boolean;
+    /** A value on the first axis whose rows the sink leaves out. */
+    ignored: number | undefined;
+  };
+  /** `weight` is Σw and `square` is Σw²; without weights both equal `rows`. An absent axis has id 0. */
+  add(a: number, b: number, c: number, rows: number, weight: number, square: number): void;
+}
+
+/** The id of some other class than the cell's known side. */
+export const ELSEWHERE = 2 ** 29;
+
+/** Both are NaN if any value is. */
+export interface Extent {
+  least: number;
+  greatest: number;
+}
+
+/** An array, or several that read as one. */
+export interface Readable<T extends NumericArray> {
+  readonly length: number;
+  readonly BYTES_PER_ELEMENT: number;
+  subarray(start: number, end: number): T;
+}
+
+/** At least one row. */
+export interface ScoredRows {
+  scores: Readable<FloatArray>;
+  truth: Readable<Uint8Array>;
+  /** Bounds on the scores, which need not be tight. */
+  extent: Extent;
+}
+
+/** Bits of a sorted row's mark. */
+export const POSITIVE = 1;
+export const LAST_OF_SCORE = 2;
+
+export const STEP_BLOCK = 2048;
+
+/**
+ * A block of the threshold table, lent for one call. Entries 1 to `count` are distinct scores, highest first, and
+ * entry 0 is whatever came before them: at first, nothing flagged.
+ */
+export interface Steps {
+  count: number;
+  readonly tp: Float64Array;
+  readonly fp: Float64Array;
+  /** How many sorted rows are flagged. The score is that of the last one. */
+  readonly flagged: Int32Array;
+  /** Given the weights of the two classes. */
+  sum(positives: number, negatives: number): StepSums;
+}
+
+export interface StepSums {
+  /** Σ Δfp·(tp + tp before) */
+  doubledArea: number;
+  /** Σ Δtp·precision */
+  precisions: number;
+  /** The greatest |tp·N - fp·P|. */
+  widestGap: number;
+}
+
+export interface Stepper extends Steps {
+  /** Lists the steps of up to STEP_BLOCK unweighted rows, given the positives before them. Returns the positives through them. */
+  list(marks: Uint8Array, start: number, end: number, before: number): number;
+}
+
+/** What moves with the rows as they are sorted: their numbers, or these weights. */
+export type Payload = 'rows' | FloatArray | undefined;
+
+/** Rows from the highest score to the lowest. */
+export interface SortedRows {
+  scores: FloatArray;
+  marks: Uint8Array;
+  positives: number;
+  /** Whichever was carried: where each row stood in the input, or its weight. */
+  rows?: Uint32Array;
+  weights?: FloatArray;
+}
+
+/** A block of rows' losses, lent for one call. */
+export interface RowLosses {
+  start: number;
+  count: number;
+  logLosses: Float64Array;
+  squaredErrors: Float64Array;
+  /** The positive class's probability for one score column, and the top label's for several. */
+  confidences: Float64Array;
+  /** For several columns: how many outrank the true one. Ties go to the earlier column. */
+  ranks: Int32Array;
+}
+
+/** For each column of two indicator matrices, its ones in truth, in predicted and in both. */
+export interface IndicatorSums {
+  inTruth: Float64Array;
+  inPredicted: Float64Array;
+  inBoth: Float64Array;
+}
+
+export interface RowOutcomes {
+  tp: Int32Array;
+  fp: Int32Array;
+  fn: Int32Array;
+}
+
+/** Log loss clips probabilities this far from 0 and 1. */
+export const CLIP = 2 ** -52;
+
+/** Weights are summed in runs of about this many rows, which keeps rounding near 1e-12 at worst. */
+export const SUMMING_RUN = 2 ** 18;
+
+/** Rows are counted in runs of about this many, which cells of 32 bits can hold. */
+export const COUNTING_RUN = 2 ** 30;

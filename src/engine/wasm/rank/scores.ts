@@ -1,0 +1,184 @@
+import { type FloatArray, I32, rowsOf, typeOf, U8 } from '../../arrays.js';
+import { CLIP, type RowLosses } from '../../types.js';
+import { type Heap, Layout, padded, RESULT } from '../memory/heap.js';
+import { beside, WINDOW_ROWS, type Workspace } from '../memory/workspace.js';
+import { rankKernels } from './kernels.js';
+
+const BLOCK = 1024;
+
+export function sumLosses(
+  main: Workspace,
+  probabilities: FloatArray,
+  truth: Uint8Array,
+): { logLoss: number; squaredError: number } {
+  const workspace = beside(probabilities, main);
+  const [kernels, { doubles, at }] = [rankKernels(workspace), workspace];
+  const type = typeOf(probabilities);
+  const sums = { logLoss: 0, squaredError: 0 };
+  for (let start = 0; start < truth.length; start += WINDOW_ROWS) {
+    const end = Math.min(truth.length, start + WINDOW_ROWS);
+    const scores = workspace.place(rowsOf(probabilities, start, end), type, at.weights);
+    const labels = workspace.place(rowsOf(truth, start, end), U8, at.keys);
+    if ((end - start) % 2) {
+      // The kernel takes pairs, so an odd row is paired with a perfect one, whose clipped loss is taken off.
+      workspace.views[type][scores / probabilities.BYTES_PER_ELEMENT + end - start] = truth[end - 1];
+      sums.logLoss -= CLIP;
+    }
+    kernels.sumLosses(probabilities.BYTES_PER_ELEMENT, scores, labels, (end - start + 1) & ~1, RESULT);
+    sums.logLoss += doubles[RESULT / 8];
+    sums.squaredError += doubles[RESULT / 8 + 1];
+  }
+  return sums;
+}
+
+export function calibrate(
+  workspace: Workspace,
+  confidences: FloatArray,
+  cameTrue: Uint8Array,
+  weights: FloatArray | undefined,
+  sums: Float64Array,
+): void {
+  const [kernels, { doubles, at }] = [rankKernels(workspace), workspace];
+  const totals = at.calibration / 8;
+  doubles.fill(0, totals, totals + sums.length);
+  for (let start = 0; start < confidences.length; start += WINDOW_ROWS) {
+    const end = Math.min(confidences.length, start + WINDOW_ROWS);
+    const weighed = weights ? workspace.writeDoubles(rowsOf(weights, start, end), at.weights, at.sums) : 0;
+    workspace.write(rowsOf(confidences, start, end), at.sums);
+    workspace.write(rowsOf(cameTrue, start, end), at.keys, U8);
+    workspace.withTables(() =>
+      kernels.binRows(
+        confidences.BYTES_PER_ELEMENT,
+        at.sums,
+        at.keys,
+        weighed,
+        end - start,
+        sums.length / 3,
+        at.table,
+        at.calibration,
+      ),
+    );
+  }
+  for (let place = 0; place < sums.length; place++) sums[place] += doubles[totals + place];
+}
+
+export function addMoments(
+  workspace: Workspace,
+  sums: Float64Array,
+  place: number,
+  values: FloatArray,
+  weights: FloatArray | undefined,
+): void {
+  const [kernels, { doubles, at }] = [rankKernels(workspace), workspace];
+  for (let start = 0; start < values.length; start += WINDOW_ROWS) {
+    const end = Math.min(values.length, start + WINDOW_ROWS);
+    const weighed = weights ? workspace.writeDoubles(rowsOf(weights, start, end), at.weights, at.sums) : 0;
+    kernels.sumMoments(
+      workspace.writeDoubles(rowsOf(values, start, end), at.keys, at.sums),
+      weighed,
+      end - start,
+      RESULT,
+    );
+    for (let index = 0; index < 4; index++) sums[place + index] += doubles[RESULT / 8 + index];
+  }
+}
+
+/** It runs between a tabulation's windows, when these regions are free. */
+export function binKeys(
+  workspace: Workspace,
+  scores: FloatArray,
+  truth: Uint8Array,
+  cutoff: number,
+  keys: Int32Array,
+): void {
+  const [kernels, { words, at }] = [rankKernels(workspace), workspace];
+  const doubles = workspace.writeDoubles(scores, at.weights, at.sums);
+  kernels.binKeys(doubles, workspace.write(truth, at.sums, U8), keys.length, cutoff, at.keys);
+  keys.set(words.subarray(at.keys / 4, at.keys / 4 + keys.length));
+}
+
+function layOutLosses(start: number, rows: number, width: number) {
+  const layout = new Layout(start);
+  return {
+    staging: layout.take(rows * width * 4),
+    scores: layout.take(rows * width * 8),
+    truth: layout.take(rows * 4),
+    logLosses: layout.take(rows * 8),
+    squaredErrors: layout.take(rows * 8),
+    confidences: layout.take(rows * 8),
+    ranks: layout.take(rows * 4),
+    end: layout.end,
+  };
+}
+
+/** Loads each block of scores as float64, has `fill` write its likelihoods, and hands over the losses. */
+function eachBlock(
+  workspace: Workspace,
+  scores: FloatArray,
+  width: number,
+  use: (block: RowLosses) => void,
+  fill: (heap: Heap, at: ReturnType<typeof layOutLosses>, start: number, end: number) => void,
+): void {
+  const rows = scores.length / width;
+  const step = Math.min(rows, BLOCK, Math.ceil(WINDOW_ROWS / 2 / width));
+  workspace.withScratch(layOutLosses(0, step, width).end, ({ heap, start }) => {
+    const at = layOutLosses(start, step, width);
+    const block: RowLosses = {
+      start: 0,
+      count: 0,
+      logLosses: new Float64Array(heap.buffer, at.logLosses, step),
+      squaredErrors: new Float64Array(heap.buffer, at.squaredErrors, step),
+      confidences: new Float64Array(heap.buffer, at.confidences, step),
+      ranks: new Int32Array(heap.buffer, at.ranks, step),
+    };
+    for (; block.start < rows; block.start += step) {
+      block.count = Math.min(step, rows - block.start);
+      const end = block.start + block.count;
+      heap.writeDoubles(rowsOf(scores, block.start * width, end * width), at.scores, at.staging);
+      fill(heap, at, block.start, end);
+      rankKernels(heap).toLogLosses(at.logLosses, block.count);
+      use(block);
+    }
+  });
+}
+
+export function binaryLosses(
+  workspace: Workspace,
+  scores: FloatArray,
+  truth: Uint8Array,
+  logits: boolean,
+  use: (block: RowLosses) => void,
+): void {
+  eachBlock(workspace, scores, 1, use, (heap, at, start, end) => {
+    heap.write(rowsOf(truth, start, end), at.truth, U8);
+    rankKernels(heap).binaryRows(
+      at.scores,
+      at.truth,
+      padded(end - start),
+      logits,
+      at.logLosses,
+      at.squaredErrors,
+      at.confidences,
+    );
+  });
+}
+
+export function matrixLosses(
+  workspace: Workspace,
+  scores: FloatArray,
+  width: number,
+  truth: Int32Array,
+  logits: boolean,
+  use: (block: RowLosses) => void,
+): number {
+  let furthest = 0;
+  eachBlock(workspace, scores, width, use, (heap, at, start, end) => {
+    heap.write(rowsOf(truth, start, end), at.truth, I32);
+    const outputs = [at.logLosses, at.squaredErrors, at.confidences, at.ranks] as const;
+    furthest = Math.max(
+      furthest,
+      rankKernels(heap).matrixRows(at.scores, at.truth, end - start, width, logits, ...outputs),
+    );
+  });
+  return furthest;
+}

@@ -1,0 +1,250 @@
+// Drives assembly/scan over a memory of its own.
+
+import type { EngineChoice } from '../../../options/types.js';
+import { HEAP_START, Layout } from '../memory/heap.js';
+import { embedded, instantiate, requireModule, reserveMemory } from '../memory/module.js';
+import { BINARY, type Kernels } from './generated.js';
+
+/** The longest line, and so the longest window. */
+export const MAX_WINDOW = 2 ** 24 + 64;
+/** Distinct label and group cells in one file, and their bytes. */
+const MAX_TEXTS = 1_400_000;
+const ARENA_BYTES = 2 ** 26;
+/** Matches assembly/scan/decimals.ts. */
+const MAX_POWER = 280;
+const TEMPLATE_BYTES = 2 ** 19;
+/** Up to these, a scanner has touched a few megabytes. */
+const LIGHT_TEXTS = 1024;
+const LIGHT_WINDOW = 2 ** 20;
+/** Columns are converted this many rows at a time. */
+const RUN = 2 ** 15;
+
+/** Sized for the worst case. Pages that are never touched cost nothing. */
+function layOut() {
+  const layout = new Layout(HEAP_START);
+  return {
+    powers: layout.take(8 * (2 * MAX_POWER + 1)),
+    results: layout.take(8 * RUN),
+    hard: layout.take(4 * RUN),
+    template: layout.take(TEMPLATE_BYTES),
+    text: layout.take(MAX_WINDOW),
+    ends: layout.take(4 * MAX_WINDOW),
+    lines: layout.take(MAX_WINDOW / 4 + 32),
+    slots: layout.take(4 * 2 ** 21),
+    entries: layout.take(32 * MAX_TEXTS),
+    arena: layout.take(ARENA_BYTES),
+    end: layout.end,
+  };
+}
+
+const embeddedScanner = /* @__PURE__ */ embedded(BINARY);
+const released = /* @__PURE__ */ new WeakMap<WebAssembly.Module, Pick<WeakRef<Scanner>, 'deref'>>();
+
+/** What `findCells` found. Offsets are into `text`. */
+export interface Structure {
+  /** Cells in whole rows, and the bytes and line breaks up to the end of the last. */
+  cells: number;
+  bytes: number;
+  lines: number;
+  endsInQuotes: boolean;
+  /** The start of a quoted cell that spans lines and has text after its closing quote, or -1. */
+  strayQuote: number;
+}
+
+export class Scanner {
+  /** The window. The caller fills it from the start of a row. */
+  readonly text: Uint8Array;
+  private readonly kernels: Kernels;
+  private readonly at = layOut();
+  private readonly buffer: ArrayBuffer;
+  private readonly words: Int32Array;
+  private isLent = false;
+  private isHeavy = false;
+  private hasPowers = false;
+  private separator = 0;
+  private cells = 0;
+  /** The length of the text, until its line breaks have been indexed. Most windows never need that. */
+  private unindexed = -1;
+  private width = 1;
+
+  private constructor(private readonly module: WebAssembly.Module) {
+    const memory = reserveMemory(this.at.end);
+    this.kernels = instantiate<Kernels>(module, memory);
+    this.buffer = memory.buffer;
+    this.text = new Uint8Array(this.buffer, this.at.text, MAX_WINDOW);
+    this.words = new Int32Array(this.buffer);
+  }
+
+  /** One that knows no texts. Reserving its memory sets off a garbage collection, so a released one is used again. */
+  static borrow(engine: EngineChoice | undefined): Scanner {
+    const module = requireModule(engine, 'Reading CSV', embeddedScanner);
+    const scanner = released.get(module)?.deref() ?? new Scanner(module);
+    const { kernels, at } = scanner;
+    released.delete(module);
+    scanner.isLent = true;
+    kernels.prepareTexts(at.slots, at.entries, MAX_TEXTS, at.arena, ARENA_BYTES);
+    return scanner;
+  }
+
+  /** One that has touched much of its memory is left to the garbage collector, which may take it before it is wanted. */
+  release(): void {
+    this.isHeavy ||= this.textCount > LIGHT_TEXTS;
+    if (this.isLent) released.set(this.module, this.isHeavy ? new WeakRef(this) : { deref: () => this });
+    this.isLent = false;
+  }
+
+  /** Goes through lines of JSON that fit a template. Each then has `2 * values` cells, of which the even ones are its wanted values. */
+  matchLines(length: number, template: Uint8Array, values: number): { lines: number; bytes: number } {
+    const { kernels, at } = this;
+    new Uint8Array(this.buffer).set(template, at.template);
+    this.width = 2 * values;
+    const lines = kernels.matchLines(at.text, length, at.template, at.ends);
+    return { lines, bytes: kernels.matchedEnd.value - at.text };
+  }
+
+  findCells(length: number, separator: string): Structure {
+    const { kernels, at } = this;
+    this.separator = separator.charCodeAt(0);
+    this.cells = kernels.findCells(at.text, length, this.separator, at.ends);
+    this.unindexed = length;
+    this.isHeavy ||= length > LIGHT_WINDOW;
+    const bytes = this.startOf(this.cells);
+    return {
+      cells: this.cells,
+      bytes,
+      lines: kernels.hasQuotedBreaks.value ? this.linesBefore(bytes) : kernels.rowCount.value,
+      endsInQuotes: kernels.endsInQuotes.value !== 0,
+      strayQuote: kernels.strayQuote.value ? kernels.strayQuote.value - at.text : -1,
+    };
+  }
+
+  /** Scans again, up to where a row was found to end. */
+  findCellsUpTo(rowEnd: number, separator: string): Structure {
+    // A CR at the end of the text would not count as a line break.
+    this.text[rowEnd - 1] = '\n'.charCodeAt(0);
+    return this.findCells(rowEnd, separator);
+  }
+
+  /** Keeps the rows of `width` cells and passes over empty ones. Stops at a ragged one. */
+  findRows(width: number): { rows: number; ragged?: { start: number; cells: number } } {
+    const { kernels, at } = this;
+    this.width = width;
+    const rows = kernels.findRows(at.ends, this.cells, width, this.separator);
+    const cells = kernels.raggedCells.value;
+    return { rows, ragged: cells ? { start: kernels.raggedStart.value - at.text, cells } : undefined };
+  }
+
+  /** The offset of a cell, counting through all rows. The byte before it ended the cell before. */
+  startOf(cell: number): number {
+    return this.words[this.at.ends / 4 + cell] + 1 - this.at.text;
+  }
+
+  bytesOf(cell: number): Uint8Array {
+    return this.text.subarray(this.startOf(cell), this.startOf(cell + 1) - 1);
+  }
+
+  startAt(row: number, column: number): number {
+    return this.startOf(row * this.width + column);
+  }
+
+  bytesAt(row: number, column: number): Uint8Array {
+    return this.bytesOf(row * this.width + column);
+  }
+
+  endsRow(cell: number): boolean {
+    return this.text[this.startOf(cell + 1) - 1] !== this.separator;
+  }
+
+  linesBefore(offset: number): number {
+    return this.kernels.linesBefore(this.at.text, this.at.text + offset, this.indexedLines());
+  }
+
+  /** The line that each row starts on. */
+  numberLines(firstLine: number, lines: Float64Array): void {
+    const { kernels, at, width } = this;
+    this.inRuns(lines, 0, (ends, rows) =>
+      kernels.numberLines(at.text, ends, rows, width, this.indexedLines(), firstLine, at.results),
+    );
+  }
+
+  /** Numbers a column's cells by their bytes, in one series for all columns. False if there are too many. */
+  codeTexts(column: number, codes: Int32Array): boolean {
+    let fits = true;
+    this.inRuns(codes, column, (ends, rows) => {
+      fits &&= this.kernels.codeTexts(ends, 4 * this.width, 1, rows, this.at.results);
+    });
+    return fits;
+  }
+
+  /** As `codeTexts`, for the runs of `bytes` between `offsets`, which fit a window. At most 32,768 of them. */
+  codeRuns(bytes: Uint8Array, offsets: Int32Array, codes: Int32Array): boolean {
+    const { at, words } = this;
+    const [first, last] = [offsets[0], offsets[codes.length]];
+    this.text.set(bytes.subarray(first, last));
+    this.isHeavy ||= last - first > LIGHT_WINDOW;
+    for (let run = 0; run <= codes.length; run++)
+      words[(at.ends >> 2) + run] = at.text + Math.min(last, offsets[run]) - first;
+    const fits = this.kernels.codeTexts(at.ends, 4, 0, codes.length, at.results);
+    codes.set(words.subarray(at.results / 4, at.results / 4 + codes.length));
+    return fits;
+  }
+
+  get textCount(): number {
+    return this.kernels.textCount.value;
+  }
+
+  bytesOfText(code: number): Uint8Array {
+    const entry = this.at.entries / 4 + 8 * code;
+    return new Uint8Array(this.buffer, this.words[entry + 5], this.words[entry + 4] - 1);
+  }
+
+  /** Parses a column. Returns the rows that are not plain decimals, or too close to call, which are left as NaN. */
+  parseDecimals(column: number, mark: string, values: Float64Array): number[] {
+    const { kernels, at, words } = this;
+    if (!this.hasPowers) this.fillPowers();
+    const hard: number[] = [];
+    this.inRuns(values, column, (ends, rows, first) => {
+      const count = kernels.parseDecimals(
+        ends,
+        4 * this.width,
+        rows,
+        mark.charCodeAt(0),
+        at.powers,
+        at.results,
+        at.hard,
+      );
+      for (let index = 0; index < count; index++) hard.push(first + words[at.hard / 4 + index]);
+    });
+    return hard;
+  }
+
+  private indexedLines(): number {
+    if (this.unindexed >= 0) this.kernels.indexLines(this.at.text, this.unindexed, this.at.lines);
+    this.unindexed = -1;
+    return this.at.lines;
+  }
+
+  private inRuns(
+    out: Int32Array | Float64Array,
+    column: number,
+    convert: (ends: number, rows: number, first: number) => void,
+  ): void {
+    const Type = out instanceof Int32Array ? Int32Array : Float64Array;
+    for (let first = 0; first < out.length; first += RUN) {
+      const rows = Math.min(RUN, out.length - first);
+      convert(this.at.ends + 4 * (first * this.width + column), rows, first);
+      out.set(new Type(this.buffer, this.at.results, rows), first);
+    }
+  }
+
+  /** The top 64 bits of each power of ten, rounded down. */
+  private fillPowers(): void {
+    const powers = new BigUint64Array(this.buffer, this.at.powers, 2 * MAX_POWER + 1);
+    for (let exponent = 0, power = 1n; exponent <= MAX_POWER; exponent++, power *= 10n) {
+      const bits = BigInt(Math.floor(exponent * Math.log2(10)) + 1);
+      powers[MAX_POWER - exponent] = (1n << (bits + 63n)) / power;
+      powers[MAX_POWER + exponent] = (power << 64n) >> bits;
+    }
+    this.hasPowers = true;
+  }
+}

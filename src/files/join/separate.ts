@@ -1,0 +1,67 @@
+// Truth and predictions in separate files.
+
+import { printable } from '../../errors/show.js';
+import { option, say } from '../../errors/wording.js';
+import { isMultilabel } from '../../options/types.js';
+import type { Source } from '../io/source.js';
+import { openTable } from '../open.js';
+import type { Request } from '../options.js';
+import { hintsFor } from '../reading.js';
+import { columnError, findColumns, usualColumns, whatItHas } from '../schema/names.js';
+import { type Field, type Plan, planOf, type Role } from '../schema/plan.js';
+import type { Table } from '../table.js';
+import { foldName } from '../values/spelling.js';
+import { joinTables } from './join.js';
+
+/** A file that holds one role. */
+export interface RoleFile {
+  role: Role;
+  /** As the library's errors name it, if not by its role. */
+  argument?: string;
+  source: Source;
+  /** Its columns, if the caller has named them. */
+  named?: string;
+}
+
+/** pandas, R and Spark write their row index under these names. */
+const isIndex = (column: string): boolean =>
+  /^(|unnamed:0|index|indexlevel0|id|rowid|rownames)$/.test(foldName(column));
+
+/** The columns that a file holds for a role: those named, or its only one, or the one with a usual name, or all. */
+function columnsOfRole(table: Table, role: Role, named: string | undefined, { options, reading }: Request): string[] {
+  if (named !== undefined) return findColumns(table, named);
+  const data = table.columns.filter((column) => !isIndex(column) && foldName(column) !== foldName(reading.id ?? ''));
+  const usual = role === 'truth' || role === 'predicted' || role === 'scores' ? usualColumns(table, role) : [];
+  if (table.columns.length === 1) return [...table.columns];
+  if (data.length === 1 || usual.length === 1) return findColumns(table, data.length === 1 ? data : usual);
+  const mayBeMatrix = role === 'scores' || (isMultilabel(options) && (role === 'truth' || role === 'predicted'));
+  if (mayBeMatrix && data.length > 1) return findColumns(table, data);
+  throw columnError(
+    table,
+    'has several columns.',
+    say`Name the one for ${option(role === 'group' ? 'by' : role)}, as in ${printable(table.name)}:COLUMN. ${whatItHas(table)}`,
+  );
+}
+
+/** The truth comes first. Closing the sources is left to the caller. */
+export async function openSeparate(
+  files: readonly RoleFile[],
+  request: Request,
+): Promise<{ table: Table; plan: Plan }> {
+  const [tables, fields]: [Table[], Field[]] = [[], []];
+  for (const [file, { role, argument = role, source, named }] of files.entries()) {
+    const names = [named ?? [], request.reading.id ?? []].flat();
+    const table = await openTable(source, { ...hintsFor(request), names, isOneRole: true });
+    const columns = columnsOfRole(table, role, named, request);
+    // A bare column of groups is called after its file.
+    const groupName = (column: string): string =>
+      named === undefined && table.columns.length === 1 ? source.name : column;
+    tables.push(table);
+    if (role === 'group')
+      fields.push(
+        ...columns.map((column) => ({ role, argument: `groups.${groupName(column)}`, columns: [column], file })),
+      );
+    else fields.push({ role, argument, columns, file });
+  }
+  return { table: joinTables(tables, request.reading.id), plan: planOf(fields, request) };
+}

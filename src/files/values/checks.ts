@@ -1,0 +1,107 @@
+// What only all the labels together can show: spellings and codings that would give a wrong answer without a word.
+
+import type { Codebook } from '../../dataset/codebook.js';
+import type { Extent } from '../../engine/types.js';
+import { AciertoError } from '../../errors/error.js';
+import { show, showList } from '../../errors/show.js';
+import type { Wording } from '../../errors/wording.js';
+import { option, say } from '../../errors/wording.js';
+import { conventionalPositive, keyOf, type LabelKey } from '../../label.js';
+import { IN_PREDICTED, IN_TRUTH } from '../../tally/classes.js';
+import type { ReadingOptions } from '../options.js';
+import { confidenceAdvice, type Plan } from '../schema/plan.js';
+import { foldLabel, spellsFraction, spellsList } from './spelling.js';
+
+interface Met {
+  truth: LabelKey[];
+  predicted: LabelKey[];
+}
+
+/** `met` says for each label id where it was met. */
+function labelsIn({ labels }: Codebook, met: readonly number[]): Met {
+  return {
+    truth: labels.keys.filter((_, id) => met[id] & IN_TRUTH),
+    predicted: labels.keys.filter((_, id) => met[id] & IN_PREDICTED),
+  };
+}
+
+const ambiguous = (reason: Wording, advice: Wording): AciertoError =>
+  new AciertoError('ambiguous-file', reason, advice);
+
+/** With `atLeast`, only so many such fractions are a fault: the truth may yet show a few of them. */
+export function checkFractions(codebook: Codebook, met: readonly number[], atLeast = 1): void {
+  const { truth, predicted } = labelsIn(codebook, met);
+  const inTruth = new Set(truth);
+  const strays = predicted.filter((label) => spellsFraction(label) && !inTruth.has(label));
+  if (strays.length < atLeast || codebook.labels.isDeclared) return;
+  throw ambiguous(
+    `The predictions hold fractions that the truth never has, such as ${showList(strays.sort().slice(0, 3))}.`,
+    say`To evaluate probabilities, name that column with ${option('scores')}.`,
+  );
+}
+
+function checkSimilar(labels: readonly LabelKey[]): void {
+  const byFold = new Map<unknown, LabelKey>();
+  for (const label of labels) {
+    const fold = keyOf(foldLabel(label));
+    const other = byFold.get(fold) ?? label;
+    byFold.set(fold, label);
+    if (other === label) continue;
+    const [first, second] = [other, label].map(show).sort();
+    throw ambiguous(
+      `The labels ${first} and ${second} differ only by letter case, width or a final period.`,
+      say`Count them as one with ${option('similarLabels', 'merge')}, or as two with ${option('similarLabels', 'keep')}.`,
+    );
+  }
+}
+
+function checkLists(labels: readonly LabelKey[]): void {
+  // The first in order, so that the message does not depend on which thread met which.
+  const [list] = labels.filter(spellsList).sort();
+  if (list === undefined) return;
+  throw ambiguous(
+    `The label ${show(list)} looks like a list.`,
+    say`If a row may have several labels, set ${option('multilabel')}; if each list is one class, list them all in ${option('labels')}.`,
+  );
+}
+
+function checkCodings({ truth, predicted }: Met): void {
+  const [inTruth, all] = [new Set(truth), [...new Set([...truth, ...predicted])]];
+  const isCoded = (labels: LabelKey[], negative: number): boolean =>
+    labels.includes(negative) && labels.every((label) => label === negative || label === 1);
+  const clash = (isCoded(truth, -1) && isCoded(predicted, 0)) || (isCoded(truth, 0) && isCoded(predicted, -1));
+  const areApart = !predicted.some((label) => inTruth.has(label)) && conventionalPositive(all) < 0;
+  if (!clash && !areApart) return;
+  const fault = clash ? 'write the negative class differently' : 'have no label in common';
+  const sides = `The truth (${showList(truth.sort(), 5)}) and the predictions (${showList(predicted.sort(), 5)})`;
+  throw ambiguous(
+    `${sides} ${fault}.`,
+    say`Write both the same way; or if these really are the classes, list them all in ${option('labels')}.`,
+  );
+}
+
+/** Declared classes have settled all of this. */
+export function checkLabels(codebook: Codebook, metById: readonly number[], { similarLabels }: ReadingOptions): void {
+  if (codebook.labels.isDeclared) return;
+  checkFractions(codebook, metById);
+  const met = labelsIn(codebook, metById);
+  const all = [...new Set([...met.truth, ...met.predicted])];
+  checkLists(all);
+  if (!similarLabels) checkSimilar(all);
+  if (codebook.task?.predicted && met.truth.length > 0 && met.predicted.length > 0) checkCodings(met);
+}
+
+/** A confidence in the top one of two labels is never below 0.5. */
+export function checkGuessedScore({ task }: Codebook, scores: Extent, { guessedScore, options }: Plan): void {
+  if (
+    guessedScore === undefined ||
+    task?.width !== 1 ||
+    options.logits ||
+    !(scores.least >= 0.5 && scores.least <= scores.greatest && scores.greatest <= 1)
+  )
+    return;
+  throw ambiguous(
+    `Every value of column ${show(guessedScore)} lies between 0.5 and 1.`,
+    say`${confidenceAdvice(guessedScore)}`,
+  );
+}

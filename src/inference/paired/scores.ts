@@ -1,0 +1,71 @@
+// Two models' scores are compared row by row. The variance of a paired bootstrap has a closed task here, exact for a
+// mean and to first order for an area, so nothing is drawn.
+
+import type { EncodedRows } from '../../dataset/encoded-rows.js';
+import { sliceRows } from '../../dataset/encoded-rows.js';
+import { addMoments } from '../../engine/rank.js';
+import type { AreaName, Metric } from '../../metrics/metric.js';
+import { MOMENT_PLACES, momentsAt } from '../../tally/moments.js';
+import { eachLosses, SQUARE, WEIGHT } from '../../tally/probabilities.js';
+import { type AreaErrors, estimateArea } from '../area-errors.js';
+import { massesOf, variancesOfRows } from '../influence.js';
+import { errorsFor } from '../intervals/intervals.js';
+import { estimateMean, LEAST_ROWS } from '../means.js';
+import type { Settings } from '../settings.js';
+import { type ComparedModel, hasSamplingWeights } from './compared-model.js';
+import { alike, type Tested, testEstimate, untested } from './tests.js';
+
+type Pair = readonly [ComparedModel, ComparedModel];
+
+/** `metrics` are the areas of one ranking, or their macro averages. */
+export function testAreas(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
+  const [first, second] = pair;
+  const [ours, theirs] = pair.map(({ errors }) => errorsFor(metrics[0], errors) as Required<AreaErrors>);
+  const masses = massesOf({ weights: first.dataset.columns.weights?.values }, settings);
+  const variances = variancesOfRows(ours.influences, masses, theirs.influences);
+  return metrics.map((metric) => {
+    const isAuc = metric.interval === 'rocAuc';
+    const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
+    const test = isAuc && !hasSamplingWeights(first) ? 'delong' : 'bootstrap';
+    if (value === 0 && variances[+!isAuc] === 0) return alike(test);
+    const estimate = estimateArea(metric.interval as AreaName, value, ours, variances);
+    return estimate ? testEstimate(estimate, test, settings) : untested(test);
+  });
+}
+
+/** Rows whose losses are held at once. */
+const SLICE = 2 ** 14;
+
+/** `metrics` are among log loss and the Brier score. */
+export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
+  const { engine, options, whole } = pair[0].ordered;
+  const { length, weights } = whole.rows as EncodedRows;
+  const [logLosses, squaredErrors] = [0, 1].map(() => new Float64Array(Math.min(SLICE, length)));
+  const sums = new Float64Array(2 * MOMENT_PLACES);
+  for (let start = 0; start < length; start += SLICE) {
+    const end = Math.min(length, start + SLICE);
+    for (const [side, { ordered }] of pair.entries()) {
+      eachLosses(engine, sliceRows(ordered.whole.rows as EncodedRows, start, end), !!options.logits, (block) => {
+        const join = side === 0 ? copyInto : subtractFrom;
+        join(logLosses, block.start, block.logLosses, block.count);
+        join(squaredErrors, block.start, block.squaredErrors, block.count);
+      });
+    }
+    addMoments(engine, sums, 0, logLosses.subarray(0, end - start), weights?.subarray(start, end));
+    addMoments(engine, sums, MOMENT_PLACES, squaredErrors.subarray(0, end - start), weights?.subarray(start, end));
+  }
+  const totals = pair[0].evidence.losses?.sums as Float64Array;
+  return metrics.map(({ name }) => {
+    const moments = momentsAt(sums, name === 'logLoss' ? 0 : MOMENT_PLACES, totals[WEIGHT], totals[SQUARE]);
+    const estimate = estimateMean(moments, settings);
+    return testEstimate(estimate, 'bootstrap', settings, estimate.rows >= LEAST_ROWS);
+  });
+}
+
+function copyInto(target: Float64Array, start: number, values: Float64Array, count: number): void {
+  target.set(values.subarray(0, count), start);
+}
+
+function subtractFrom(target: Float64Array, start: number, values: Float64Array, count: number): void {
+  for (let at = 0; at < count; at++) target[start + at] -= values[at];
+}

@@ -1,0 +1,61 @@
+import { flag } from '../../options/check.js';
+import { OPTION_RULES } from '../../options/rules.js';
+import type { Costs } from '../../options/types.js';
+import { groupMetrics } from '../../render/sections.js';
+import { decidingMetric } from '../../render/verdict.js';
+import type { Comparison, Report } from '../../report/types.js';
+import { type ChartOptions, checkChartOptions } from './canvas.js';
+import { confusionChart } from './confusion-chart.js';
+import { precisionRecallChart, reliabilityChart, rocChart } from './curve-charts.js';
+import { classChart, differenceChart, groupChart, modelChart, pairsOfBest } from './interval-charts.js';
+import { calibrationSeries, mainSeries, type Result, rankedSeries } from './series.js';
+import { costChart, scoreChart, thresholdChart } from './threshold-charts.js';
+
+export interface GalleryOptions extends Pick<ChartOptions, 'theme'> {
+  normalize?: boolean;
+  beta?: number;
+  /** Adds the cost chart. A report holds its total cost, but not the prices. */
+  costs?: Costs;
+}
+
+type Charts = Record<string, string>;
+
+function curves(result: Result, theme: ChartOptions['theme']): Charts {
+  if (rankedSeries(result).length === 0) return {};
+  return { roc: rocChart(result, { theme }), precisionRecall: precisionRecallChart(result, { theme }) };
+}
+
+const calibration = (result: Result, theme: ChartOptions['theme']): Charts =>
+  calibrationSeries(result).length > 0 ? { reliability: reliabilityChart(result, { theme }) } : {};
+
+function reportCharts(report: Report, { theme, normalize, beta, costs }: GalleryOptions): Charts {
+  const isRated = report.classes.some(({ support, f1, rocAuc }) => support > 0 && [f1, rocAuc].some(Number.isFinite));
+  return {
+    ...(report.confusions && { confusion: confusionChart(report, { theme, normalize }) }),
+    ...curves(report, theme),
+    ...(mainSeries(report) && {
+      scores: scoreChart(report, { theme }),
+      threshold: thresholdChart(report, { theme, beta }),
+      ...(costs && { cost: costChart(report, { theme, costs }) }),
+    }),
+    ...calibration(report, theme),
+    ...(report.task !== 'binary' && isRated && { classes: classChart(report, { theme }) }),
+    ...(report.groups && groupMetrics(report).length > 0 && { groups: groupChart(report, { theme }) }),
+  };
+}
+
+function comparisonCharts(comparison: Comparison, { theme }: GalleryOptions): Charts {
+  const deciding = decidingMetric(comparison);
+  return {
+    ...(deciding && { models: modelChart(comparison, { theme }) }),
+    ...(pairsOfBest(comparison, deciding).length > 0 && { differences: differenceChart(comparison, { theme }) }),
+    ...curves(comparison, theme),
+    ...calibration(comparison, theme),
+  };
+}
+
+/** Every chart that a result can have, by name, in reading order. */
+export function chartsFor(result: Result, options: GalleryOptions = {}): Record<string, string> {
+  checkChartOptions(options, { normalize: flag, beta: OPTION_RULES.beta, costs: OPTION_RULES.costs, title: undefined });
+  return 'models' in result ? comparisonCharts(result, options) : reportCharts(result, options);
+}

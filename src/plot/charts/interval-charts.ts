@@ -1,0 +1,101 @@
+// One metric across groups, classes or models.
+
+import { option, say } from '../../errors/wording.js';
+import { findMetric } from '../../metrics/catalogue.js';
+import { groupMetrics, weakestGroups } from '../../render/sections.js';
+import { decidingMetric, rankedModels } from '../../render/verdict.js';
+import { plural, showGroup, showGroupColumns, showLabel, showPercent } from '../../report/format.js';
+import { definedValue } from '../../report/gaps.js';
+import type { Comparison, Difference, Report } from '../../report/types.js';
+import { metricTitle } from '../metric-titles.js';
+import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
+import { type Dot, dotPlot } from './dot-plot.js';
+
+export interface MetricChartOptions extends ChartOptions {
+  /** A name from the report's `metrics`. */
+  metric?: string;
+}
+
+const MAX_DOTS = 12;
+
+function chosenMetric(options: MetricChartOptions, usual: string): string {
+  const { metric = usual } = checkChartOptions(options, { metric: textRule });
+  return findMetric(metric).name;
+}
+
+const dotOf = (name: string, report: Report, metric: string): Dot => ({
+  name,
+  value: definedValue(report, metric),
+  interval: report.intervals?.[metric],
+});
+
+const weakestOf = (count: number, noun: string, nouns?: string): string =>
+  count > MAX_DOTS ? `The ${MAX_DOTS} weakest of ${plural(count, noun, nouns)}` : 'Weakest first';
+
+export function groupChart(report: Report, options: MetricChartOptions = {}): string {
+  const [usual] = groupMetrics(report);
+  const metric = chosenMetric(options, usual);
+  if (!report.groups || !(metric in report.metrics))
+    throw cannotDraw('groupChart', say`a report with ${option('groups')} and ${metric}`);
+  const dots = weakestGroups(report)
+    .slice(0, MAX_DOTS)
+    .map((group) => dotOf(showGroup(group.group), group, metric));
+  const title = `${metricTitle(metric)} by ${showGroupColumns(report.groups[0].group)}`;
+  const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
+  return dotPlot(
+    { title, subtitle, axis: metricTitle(metric), dots, reference: definedValue(report, metric) },
+    options,
+  );
+}
+
+/** Each class's F1, or its AUC where scores gave no labels. */
+export function classChart({ classes, metrics }: Report, options: ChartOptions = {}): string {
+  const [metric, average] = 'macroF1' in metrics ? (['f1', 'macroF1'] as const) : (['rocAuc', 'macroRocAuc'] as const);
+  const all = classes
+    .filter((row) => row.support > 0 && Number.isFinite(row[metric]))
+    .map((row) => ({ name: showLabel(row.label), value: row[metric] as number, support: row.support }));
+  if (all.length === 0) throw cannotDraw('classChart', 'a class that occurs in truth, with an F1 or an AUC');
+  const dots = all.toSorted((a, b) => a.value - b.value || b.support - a.support).slice(0, MAX_DOTS);
+  const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the mean`;
+  return dotPlot(
+    {
+      title: `${metricTitle(metric)} by class`,
+      subtitle,
+      axis: metricTitle(metric),
+      dots,
+      reference: metrics[average],
+    },
+    checkChartOptions(options),
+  );
+}
+
+export function modelChart(comparison: Comparison, options: MetricChartOptions = {}): string {
+  const usual = decidingMetric(comparison) ?? 'accuracy';
+  const metric = chosenMetric(options, usual);
+  const dots = rankedModels(comparison)
+    .filter((name) => metric in comparison.models[name].metrics)
+    .map((name) => dotOf(showLabel(name), comparison.models[name], metric));
+  if (dots.length === 0) throw cannotDraw('modelChart', `a model with ${metric}`);
+  const lines = dots.some(({ interval }) => interval) ? ` · lines are ${showPercent(comparison.level)} intervals` : '';
+  const subtitle = `Best ${metric === usual ? '' : `${usual} `}first${lines}`;
+  return dotPlot({ title: `${metricTitle(metric)} by model`, subtitle, axis: metricTitle(metric), dots }, options);
+}
+
+/** The best model's pairs. Two models' own intervals may overlap while their difference stays clear of 0. */
+export function pairsOfBest(comparison: Comparison, metric: string | undefined): Difference[] {
+  const [best] = rankedModels(comparison);
+  return comparison.differences.filter((row) => row.metric === metric && (row.a === best || row.b === best));
+}
+
+export function differenceChart(comparison: Comparison, options: MetricChartOptions = {}): string {
+  const metric = chosenMetric(options, decidingMetric(comparison) ?? 'accuracy');
+  const dots = pairsOfBest(comparison, metric).map(({ a, b, difference, interval }) => ({
+    name: `${showLabel(a)} − ${showLabel(b)}`,
+    value: difference,
+    interval: Number.isNaN(interval[0]) ? undefined : interval,
+  }));
+  if (dots.length === 0) throw cannotDraw('differenceChart', `models that were tested on ${metric}`);
+  const title = `Differences in ${metricTitle(metric)}`;
+  const subtitle = `Paired ${showPercent(comparison.level)} intervals · dashed line is no difference`;
+  return dotPlot({ title, subtitle, axis: 'Difference', dots, reference: 0 }, options);
+}

@@ -1,0 +1,69 @@
+// The parts of the HTML report, which a page of one's own can also use.
+
+import { allMetrics } from '../../metrics/catalogue.js';
+import { checkOptions, oneOf } from '../../options/check.js';
+import type { Block } from '../../render/blocks.js';
+import {
+  classSection,
+  groupSection,
+  headline,
+  matrixSection,
+  metricSection,
+  noteSection,
+} from '../../render/sections.js';
+import { formatOf } from '../../report/format.js';
+import { definedValue } from '../../report/gaps.js';
+import type { Report } from '../../report/types.js';
+import { type Child, element, render } from '../markup.js';
+import { LEADING_METRICS } from '../metric-titles.js';
+import { cards } from './blocks.js';
+
+const MAX_TABLE_ROWS = 100;
+const MAX_TILES = 6;
+
+function tiles(report: Report): Child {
+  const { metrics, intervals } = report;
+  const isRedundant = (name: string): boolean =>
+    (name === 'f1' && 'fBeta' in metrics) || (name === 'microF1' && report.task !== 'multilabel');
+  const shown = Object.entries(LEADING_METRICS).filter(([name]) => name in metrics && !isRedundant(name));
+  return element(
+    'dl',
+    { class: 'tiles' },
+    shown
+      .slice(0, MAX_TILES)
+      .map(([name, title]) =>
+        element(
+          'div',
+          { class: 'card', 'data-metric': name, title: allMetrics().get(name)?.meaning },
+          element('dt', {}, title),
+          element('dd', {}, formatOf(name)(definedValue(report, name))),
+          intervals?.[name] && element('dd', { class: 'interval' }, intervals[name].map(formatOf(name)).join(' to ')),
+        ),
+      ),
+  );
+}
+
+/** A page has the room to say what each metric is. */
+function withMeanings(block: Block): Block {
+  if (block.kind !== 'table') return block;
+  const rows = block.rows.map((row) => [...row, allMetrics().get(row[0])?.meaning ?? '']);
+  return { ...block, header: [...block.header, 'meaning'], rows, textColumns: [block.header.length] };
+}
+
+export const SECTIONS = {
+  headline: (report) => element('p', { class: 'headline' }, headline(report)),
+  notes: (report) => cards(noteSection(report), 'notes'),
+  summary: tiles,
+  metrics: (report) => cards(metricSection(report).map(withMeanings), 'metrics'),
+  classes: (report) => cards(classSection(report, MAX_TABLE_ROWS)),
+  matrix: (report) => cards(matrixSection(report)),
+  groups: (report) => cards(groupSection(report, MAX_TABLE_ROWS)),
+} satisfies Record<string, (report: Report) => Child>;
+
+export type SectionName = keyof typeof SECTIONS;
+
+/** One part of the HTML report, for a page that holds `htmlStyle`. Empty if the report has nothing for it. */
+export function htmlSection(report: Report, section: SectionName): string {
+  checkOptions({ section: String(section) }, { section: oneOf(...Object.keys(SECTIONS)) });
+  return render(SECTIONS[section](report));
+}

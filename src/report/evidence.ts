@@ -1,0 +1,95 @@
+// From a part of the rows to the evidence that the catalogue reads.
+
+import { liesInUnitRange } from '../dataset/numbers.js';
+import type { RankingErrors } from '../inference/intervals/intervals.js';
+import { scalePositions } from '../metrics/agreement.js';
+import { reliability } from '../metrics/calibration.js';
+import type { Evidence } from '../metrics/metric.js';
+import type { Bounds } from '../ranking/areas.js';
+import { type Cells, CellTable, total } from '../tally/cells.js';
+import { classCounts } from '../tally/class-counts.js';
+import { MOMENT_PLACES, momentsAt } from '../tally/moments.js';
+import { multilabelCounts } from '../tally/multilabel.js';
+import type { OrderedTally, Part } from '../tally/ordered-tally.js';
+import { MISFITS } from '../tally/probabilities.js';
+import { Sums } from '../tally/sums.js';
+import type { ReportContext } from './context.js';
+import type { Rankings } from './score-analysis.js';
+import type { Curves } from './types.js';
+
+/** Kept rows are summed only now, when the thresholds are known. */
+export function sumsOf({ ordered, threshold }: ReportContext, part: Part): Sums | undefined {
+  const pieces = part.pieces ?? (part.rows && [part.rows]);
+  return pieces ? pieces.reduce((sums, rows) => sums.add(ordered, rows, threshold), new Sums()) : part.sums;
+}
+
+/** Whether the scores, over all rows, are probabilities or declared logits. */
+export function areProbabilities({ options, scoreFacts }: OrderedTally, sums: Float64Array | undefined): boolean {
+  return !!options.logits || (liesInUnitRange(scoreFacts) && scoreFacts.pairsSumToOne && !sums?.[MISFITS]);
+}
+
+/** Whether there are labels to count. A default threshold means nothing on scores that are not probabilities. */
+export const hasLabels = ({ ordered }: ReportContext, probabilities: boolean): boolean =>
+  probabilities || !ordered.usesThreshold || ordered.options.threshold !== undefined;
+
+export interface Measured {
+  part: Part;
+  evidence: Evidence;
+  /** The cells behind `evidence.counts`: (truth, predicted), or for multilabel (label, outcome). */
+  cells?: Cells;
+  /** Each class's weight in truth. */
+  supports: number[];
+  errors: RankingErrors;
+  curves?: Curves;
+  bounds?: Bounds;
+}
+
+export function measure(
+  context: ReportContext,
+  part: Part,
+  rankings: Rankings,
+  sums: Sums | undefined,
+  probabilities: boolean,
+): Measured {
+  const { ordered, classes, positive, scored, covered } = context;
+  const { options, task } = ordered;
+  const { areas, perClass, pairwiseRocAuc, pooled, sides, tables, bounds, errors } = rankings;
+  const evidence: Evidence = { options, covered, areas, perClass, pairwiseRocAuc, pooled };
+
+  const cells =
+    task.kind === 'multilabel' ? addLabelSets(evidence, context, sums as Sums) : (rankings.cells ?? part.cells);
+  const counts = evidence.counts ?? classCounts(cells, classes.keys.length, cells.weight);
+  const supports = counts.classes.map(({ tp, fn }) => tp + fn);
+  if (hasLabels(context, probabilities)) {
+    evidence.counts = counts;
+    evidence.outcomes = counts.classes[positive];
+    if (task.kind !== 'multilabel')
+      evidence.matrix = { cells, positions: options.ordinal ? scalePositions(classes.keys) : undefined };
+  } else {
+    evidence.counts = evidence.byRow = undefined;
+  }
+
+  const vector = sums?.vectors.probabilities;
+  if (vector && task.kind === 'matrix' && options.topK !== undefined) evidence.topK = vector;
+  if (vector && probabilities) {
+    evidence.calibration = vector;
+    const shares = (sides ?? supports).map((support) => support / counts.total);
+    if (task.kind !== 'confidence') evidence.losses = { sums: vector, shares, isBinary: scored >= 0 };
+  }
+  const bins = evidence.calibration && part === ordered.whole ? reliability(evidence.calibration) : undefined;
+  const curves = tables.length > 0 || bins ? { rankings: tables, ...(bins && { reliability: bins }) } : undefined;
+  return { part, evidence, cells: evidence.counts && cells, supports, errors, curves, bounds };
+}
+
+/** Returns the cells of (class index, outcome). */
+function addLabelSets(evidence: Evidence, { ordered, classes }: ReportContext, sums: Sums): Cells {
+  const cells = new CellTable().absorb(sums.table('byLabel').unsorted(), { a: ordered.indexOfId }).sorted();
+  evidence.byRow = sums.table('byRow').sorted();
+  const weight = total(evidence.byRow.weight);
+  evidence.counts = multilabelCounts(cells, classes.keys.length, cells.weight, weight);
+  const { labelRanks } = sums.vectors;
+  const square = total(evidence.byRow.square);
+  evidence.labelRanks =
+    labelRanks && [0, 1, 2].map((index) => momentsAt(labelRanks, index * MOMENT_PLACES, weight, square));
+  return cells;
+}

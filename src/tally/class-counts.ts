@@ -1,0 +1,76 @@
+import { AciertoError } from '../errors/error.js';
+import { option, say } from '../errors/wording.js';
+import type { Cells } from './cells.js';
+
+/** One class against the rest. */
+export interface Outcomes {
+  tp: number;
+  fp: number;
+  fn: number;
+  tn: number;
+}
+
+/** The diagonal and margins of a confusion matrix, which is all that most metrics read. In class order. */
+export interface ClassCounts {
+  total: number;
+  classes: Outcomes[];
+}
+
+export const emptyOutcomes = (count: number): Outcomes[] => {
+  const classes: Outcomes[] = [];
+  for (let index = 0; index < count; index++) classes.push({ tp: 0, fp: 0, fn: 0, tn: 0 });
+  return classes;
+};
+
+/** Fills in the true negatives: all that is left of the total. */
+export function withNegatives(classes: Outcomes[], total: number): ClassCounts {
+  for (const outcomes of classes) {
+    const rest = total - outcomes.tp - outcomes.fp - outcomes.fn;
+    // What fractional weights leave by rounding must not hide a 0/0.
+    outcomes.tn = rest < total * 1e-13 && !(Number.isInteger(rest) && rest > 0) ? 0 : rest;
+  }
+  return { total, classes };
+}
+
+/** With one label a row. */
+export function completed(classes: Outcomes[]): ClassCounts {
+  let total = 0;
+  for (const { tp, fn } of classes) total += tp + fn;
+  if (classes.length !== 2) return withNegatives(classes, total);
+  classes[0].tn = classes[1].tp;
+  classes[1].tn = classes[0].tp;
+  return { total, classes };
+}
+
+/** From cells of (truth, predicted) class indexes. `amounts` may be another column than their weights. */
+export function classCounts(
+  cells: Pick<Cells, 'a' | 'b'>,
+  classCount: number,
+  amounts: ArrayLike<number>,
+): ClassCounts {
+  const classes = emptyOutcomes(classCount);
+  const { a: truth, b: predicted } = cells;
+  for (let at = 0; at < truth.length; at++) {
+    if (truth[at] === predicted[at]) {
+      classes[truth[at]].tp += amounts[at];
+    } else {
+      classes[truth[at]].fn += amounts[at];
+      classes[predicted[at]].fp += amounts[at];
+    }
+  }
+  return completed(classes);
+}
+
+/** The two classes' counts, given those of the one at index `positive`. */
+export function binaryCounts(outcomes: Outcomes, positive: number): ClassCounts {
+  const { tp, fp, fn, tn } = outcomes;
+  const other = { tp: tn, fp: fn, fn: fp, tn: tp };
+  return { total: tp + fp + fn + tn, classes: positive === 0 ? [outcomes, other] : [other, outcomes] };
+}
+
+export function noRows(skipped: boolean): AciertoError {
+  const cause = skipped
+    ? say`Every row was left out by ${option('ignore')} or as missing`
+    : 'There are no rows, or none with a weight above 0';
+  return new AciertoError('no-rows', say`${cause}, so there is nothing to evaluate.`);
+}

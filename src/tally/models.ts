@@ -1,0 +1,46 @@
+// Several models on the same rows.
+
+import { Codebook } from '../dataset/codebook.js';
+import { Dataset } from '../dataset/dataset.js';
+import type { Roles } from '../dataset/roles.js';
+import { KEPT, validateRows } from '../dataset/validate-rows.js';
+import { extentOf } from '../engine/count.js';
+import { AciertoError } from '../errors/error.js';
+import { option, say } from '../errors/wording.js';
+import type { Options } from '../options/types.js';
+import { Tally } from './tally.js';
+
+export interface TalliedModel {
+  name: string;
+  /** The rows that count, which are the same for every model. */
+  dataset: Dataset;
+  tally: Tally;
+}
+
+/** Each model's roles include the truth, weights and groups that all share. */
+export function tallyModels(models: ReadonlyMap<string, Roles>, options: Options): TalliedModel[] {
+  if (options.binned) {
+    throw new AciertoError(
+      'invalid-option',
+      say`A comparison pairs the rows of its models, and ${option('binned')} keeps no rows.`,
+      'Leave it out.',
+    );
+  }
+  const datasets = Array.from(models.values(), (roles) => Dataset.of(roles, new Codebook(options)));
+  const status = sharedStatus(datasets);
+  return Array.from(models.keys(), (name, index) => {
+    const tally = new Tally(datasets[index].codebook);
+    return { name, dataset: tally.add(datasets[index], status), tally };
+  });
+}
+
+/** A row that is left out for one model is left out for all. Undefined if every row stays. */
+function sharedStatus(datasets: readonly Dataset[]): Uint8Array | undefined {
+  const [{ rows, columns, codebook }] = datasets;
+  const { engine, options } = codebook;
+  const hasEmptyWeights = columns.weights && !(extentOf(engine, columns.weights.values).least > 0);
+  if (rows === 0 || !(options.missing === 'skip' || options.ignore !== undefined || hasEmptyWeights)) return undefined;
+  const [status, ...others] = datasets.map(validateRows);
+  for (const other of others) for (let row = 0; row < rows; row++) status[row] ||= other[row];
+  return status.some((own) => own !== KEPT) ? status : undefined;
+}

@@ -1,0 +1,186 @@
+import type { Codebook } from '../dataset/codebook.js';
+import type { LabelSink } from '../dataset/count.js';
+import { countRows } from '../dataset/count.js';
+import { Dataset } from '../dataset/dataset.js';
+import type { ScoreFacts } from '../dataset/encode-rows.js';
+import { encodeRows, mergeFacts, NO_SCORES } from '../dataset/encode-rows.js';
+import type { EncodedRows } from '../dataset/encoded-rows.js';
+import { copyRows, eachGroup, totalLength } from '../dataset/encoded-rows.js';
+import type { GroupValue } from '../dataset/groups.js';
+import { absorbLabels } from '../dataset/labels.js';
+import type { Roles } from '../dataset/roles.js';
+import type { Task } from '../dataset/task.js';
+import type { LabelKey } from '../label.js';
+import type { Cells } from './cells.js';
+import { CellTable } from './cells.js';
+import { RowStore } from './row-store.js';
+import type { SumsState } from './sums.js';
+import { Sums } from './sums.js';
+
+/** A tally as plain data, for merging, saving, and posting between threads. Ids in it are its own. */
+export interface TallyState {
+  task?: Task;
+  labels: LabelKey[];
+  isBoolean: boolean;
+  isDeclared: boolean;
+  groups: GroupValue[][];
+  cells: Cells;
+  skipped: Cells;
+  scoreFacts: ScoreFacts;
+  sums: (SumsState | null)[];
+  rows: EncodedRows[];
+}
+
+/** Everything that is kept of the datasets added so far. Tallies merge. */
+export class Tally {
+  /** Of (truth, predicted, group), as `countRows` gives them. */
+  readonly cells = new CellTable();
+  /** Of (0, 0, group). */
+  readonly skipped = new CellTable();
+  scoreFacts = NO_SCORES;
+  /** Rows with scores are either kept whole, for exact ranking, or summed by group as they come. */
+  readonly store = new RowStore();
+  readonly sums: (Sums | undefined)[] = [];
+  /** How to take back the change that is under way, if it can be taken back. */
+  private undos: (() => void)[] = [];
+
+  constructor(readonly codebook: Codebook) {}
+
+  get keepsRows(): boolean {
+    const { task, options } = this.codebook;
+    return !!task?.width && !options.binned;
+  }
+
+  /** Adds a batch, whose arrays may be reused afterwards. One that fails leaves no trace. */
+  addBatch(roles: Roles): void {
+    this.atomically(() => this.include(Dataset.of(roles, this.codebook), copyRows));
+  }
+
+  /**
+   * Adds a dataset of this tally's codebook, whose arrays it may keep without a copy. `status` leaves out rows for a reason
+   * that the dataset does not show. Returns the rows that counted, as `countRows` does.
+   */
+  add(dataset: Dataset, status?: Uint8Array): Dataset {
+    return this.include(dataset, (rows) => rows, status);
+  }
+
+  state(): TallyState {
+    const { task, labels, groups } = this.codebook;
+    return {
+      task,
+      labels: labels.keys,
+      isBoolean: labels.isBoolean,
+      isDeclared: labels.isDeclared,
+      groups: Array.from({ length: groups.size }, (_, group) => groups.valuesOf(group)),
+      cells: this.cells.sorted(),
+      skipped: this.skipped.sorted(),
+      scoreFacts: this.scoreFacts,
+      sums: Array.from(this.sums, (sums) => sums?.state() ?? null),
+      rows: [...this.store.parts],
+    };
+  }
+
+  /** Adds the rows of another tally, made with the same options. Its kept rows are shared, and never changed. */
+  absorb(state: TallyState): void {
+    const { task: other } = state;
+    if (!other) return;
+    this.atomically(() => {
+      const { codebook } = this;
+      // Rows that were all left out say nothing of the task or the labels.
+      const known = state.cells.a.length === 0 ? this.cells.length > 0 && codebook.task : undefined;
+      const task = codebook.adopt(known ? { ...known, groups: other.groups } : other);
+      const groupIds = state.groups.map((values) =>
+        codebook.groups.idOf(task.groups.map((name) => values[other.groups.indexOf(name)])),
+      );
+      this.skipped.absorb(state.skipped, { c: groupIds });
+      if (known) return;
+
+      this.checkRoom(task, totalLength(state.rows));
+      const labelIds = absorbLabels(codebook.labels, state.labels, state.isDeclared);
+      const ids = task.kind === 'multilabel' ? undefined : labelIds;
+      codebook.labels.isBoolean ||= state.isBoolean;
+      this.cells.absorb(state.cells, { a: ids, b: ids, c: groupIds });
+      for (const [group, sums] of state.sums.entries()) if (sums) this.sumsOf(groupIds[group]).absorb(sums, labelIds);
+      for (const rows of state.rows) this.store.add({ ...rows, groups: rows.groups?.map((group) => groupIds[group]) });
+      this.scoreFacts = mergeFacts(this.scoreFacts, state.scoreFacts);
+    });
+  }
+
+  private include(dataset: Dataset, keep: (rows: EncodedRows) => EncodedRows, status?: Uint8Array): Dataset {
+    const { task } = dataset;
+    this.checkRoom(task, dataset.rows);
+    const kept = countRows(dataset, new TableSink(this.cells, this.skipped), status);
+    if (task.kind === 'labels' || kept.rows === 0) return kept;
+    const { rows, facts } = encodeRows(kept);
+    const { engine, options, groups, labels } = this.codebook;
+    const context = { engine, task, options, scoreType: facts.type, labelCount: labels.keys.length };
+    if (this.keepsRows) this.store.add(keep(rows));
+    else eachGroup(rows, groups.size, (group, part) => this.sumsOf(group).add(context, part));
+    this.scoreFacts = mergeFacts(this.scoreFacts, facts);
+    return kept;
+  }
+
+  /** Tables and dictionaries only append, so undoing is truncating. The few sums that change in place are copied first. */
+  private atomically(change: () => void): void {
+    const { cells, skipped, store, codebook } = this;
+    // Tidying before a change and not after it spares a lone batch, which the report will sort anyway.
+    cells.tidy();
+    skipped.tidy();
+    store.tidy();
+    if (cells.length === 0) codebook.unsettle();
+    this.undos = [codebook, cells, skipped, store].map((part) => part.checkpoint());
+    const sumCount = this.sums.length;
+    try {
+      change();
+    } catch (error) {
+      for (const undo of this.undos.reverse()) undo();
+      this.sums.length = sumCount;
+      throw error;
+    } finally {
+      this.undos = [];
+    }
+  }
+
+  private sumsOf(group: number): Sums {
+    const { sums } = this;
+    this.undos.push(sums[group]?.checkpoint() ?? (() => (sums[group] = undefined)));
+    sums[group] ??= new Sums();
+    return sums[group];
+  }
+
+  private checkRoom({ kind, width, weighted }: Task, rows: number): void {
+    if (!this.keepsRows) return;
+    const [kept, sorted] = [kind === 'binary' ? 1 : width, kind === 'multilabel' ? width : 1];
+    this.store.checkRoom(rows, kept, sorted, weighted || kind === 'matrix');
+  }
+}
+
+/** The tally of one dataset. */
+export function tallyOf(dataset: Dataset): Tally {
+  const tally = new Tally(dataset.codebook);
+  tally.add(dataset);
+  return tally;
+}
+
+class TableSink implements LabelSink {
+  private readonly undos: (() => void)[];
+
+  constructor(
+    private readonly cells: CellTable,
+    private readonly skipped: CellTable,
+  ) {
+    this.undos = [cells.checkpoint(), skipped.checkpoint()];
+  }
+
+  add(truth: number, predicted: number, group: number, rows: number, weight: number, square: number): void {
+    this.cells.add(truth, predicted, group, rows, weight, square);
+  }
+
+  skip(group: number, rows: number): void {
+    this.skipped.add(0, 0, group, rows, rows, rows);
+  }
+
+  undo(): void {
+    for (const undo of this.undos) undo();
+  }
+}
