@@ -7,8 +7,16 @@ import { orLanes } from '../vectors';
 
 /** Repeats the last value up to a multiple of 64 rows, so that kernels need no scalar tail. */
 export function pad(values: usize, rows: usize, size: usize): void {
-  const last = values + (rows - 1) * size, end = values + ((rows + 63) & ~63) * size;
-  const copies = size == 1 ? v128.load8_splat(last) : size == 2 ? v128.load16_splat(last) : size == 4 ? v128.load32_splat(last) : v128.load64_splat(last);
+  const last = values + (rows - 1) * size,
+    end = values + ((rows + 63) & ~63) * size;
+  const copies =
+    size == 1
+      ? v128.load8_splat(last)
+      : size == 2
+        ? v128.load16_splat(last)
+        : size == 4
+          ? v128.load32_splat(last)
+          : v128.load64_splat(last);
   for (let at = last + size; at < end; at += 16) v128.store(at, copies);
 }
 
@@ -38,12 +46,15 @@ function twoCodes<T>(at: usize, offsets: v128): v128 {
 @inline
 function fourCodes<T>(at: usize, offsets: v128): v128 {
   if (sizeof<T>() == 1) {
-    const words = isSigned<T>() ? i32x4.extend_low_i16x8_s(v128.load8x8_s(at)) : i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
+    const words = isSigned<T>()
+      ? i32x4.extend_low_i16x8_s(v128.load8x8_s(at))
+      : i32x4.extend_low_i16x8_u(v128.load8x8_u(at));
     return i32x4.sub(words, offsets);
   }
   if (sizeof<T>() == 2) return i32x4.sub(isSigned<T>() ? v128.load16x4_s(at) : v128.load16x4_u(at), offsets);
   if (sizeof<T>() == 8) {
-    const a = twoCodes<T>(at, offsets), b = twoCodes<T>(at + 16, offsets);
+    const a = twoCodes<T>(at, offsets),
+      b = twoCodes<T>(at + 16, offsets);
     return v128.or(v128.shuffle<i32>(a, b, 0, 2, 4, 6), i32x4.ne(v128.shuffle<i32>(a, b, 1, 3, 5, 7), i32x4.splat(0)));
   }
   const values = v128.load(at);
@@ -56,18 +67,22 @@ function fourCodes<T>(at: usize, offsets: v128): v128 {
 // @ts-ignore: decorator
 @inline
 function fourSmallCodes<T>(at: usize, offsets: v128): v128 {
-  return sizeof<T>() == 8 ? i16x8.narrow_i32x4_s(twoCodes<T>(at, offsets), twoCodes<T>(at + 16, offsets)) : fourCodes<T>(at, offsets);
+  return sizeof<T>() == 8
+    ? i16x8.narrow_i32x4_s(twoCodes<T>(at, offsets), twoCodes<T>(at + 16, offsets))
+    : fourCodes<T>(at, offsets);
 }
 
 /** Integers lose their offset only once they are narrowed, which takes the fewest subtractions. */
 // @ts-ignore: decorator
 @inline
 function eightSmallCodes<T>(at: usize, offsets: v128): v128 {
-  if (isFloat<T>()) return i16x8.narrow_i32x4_s(fourSmallCodes<T>(at, offsets), fourSmallCodes<T>(at + 4 * sizeof<T>(), offsets));
+  if (isFloat<T>())
+    return i16x8.narrow_i32x4_s(fourSmallCodes<T>(at, offsets), fourSmallCodes<T>(at + 4 * sizeof<T>(), offsets));
   let values = v128.load(at);
   if (sizeof<T>() == 1) values = isSigned<T>() ? v128.load8x8_s(at) : v128.load8x8_u(at);
   if (sizeof<T>() >= 4) values = i16x8.narrow_i32x4_s(values, v128.load(at, 16));
-  if (sizeof<T>() == 8) values = i16x8.narrow_i32x4_s(values, i16x8.narrow_i32x4_s(v128.load(at, 32), v128.load(at, 48)));
+  if (sizeof<T>() == 8)
+    values = i16x8.narrow_i32x4_s(values, i16x8.narrow_i32x4_s(v128.load(at, 32), v128.load(at, 48)));
   return i16x8.sub(values, offsets);
 }
 
@@ -76,7 +91,8 @@ function toBytesOf<T>(values: usize, rows: usize, offset: i32, bytes: usize): u3
   const end = bytes + rows;
   let seen = i32x4.splat(0);
   do {
-    const low = eightSmallCodes<T>(values, offsets), high = eightSmallCodes<T>(values + 8 * sizeof<T>(), offsets);
+    const low = eightSmallCodes<T>(values, offsets),
+      high = eightSmallCodes<T>(values + 8 * sizeof<T>(), offsets);
     seen = v128.or(seen, v128.or(low, high));
     v128.store(bytes, i8x16.narrow_i16x8_u(low, high));
     values += 16 * sizeof<T>();
@@ -103,37 +119,71 @@ function appendCodesOf<T>(values: usize, rows: usize, offset: i32, bits: i32, pr
 }
 
 /** Matches `ARRAY_TYPES` in src/engine/arrays.ts. */
-export const enum Type { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64 }
+export const enum Type {
+  I8,
+  U8,
+  I16,
+  U16,
+  I32,
+  U32,
+  I64,
+  U64,
+  F32,
+  F64,
+}
 
 /** Writes one byte a code. */
 export function toBytes(type: Type, values: usize, rows: usize, offset: i32, bytes: usize): u32 {
   switch (type) {
-    case Type.I8: return toBytesOf<i8>(values, rows, offset, bytes);
-    case Type.U8: return toBytesOf<u8>(values, rows, offset, bytes);
+    case Type.I8:
+      return toBytesOf<i8>(values, rows, offset, bytes);
+    case Type.U8:
+      return toBytesOf<u8>(values, rows, offset, bytes);
     case Type.I16:
-    case Type.U16: return toBytesOf<i16>(values, rows, offset, bytes);
+    case Type.U16:
+      return toBytesOf<i16>(values, rows, offset, bytes);
     case Type.I32:
-    case Type.U32: return toBytesOf<i32>(values, rows, offset, bytes);
+    case Type.U32:
+      return toBytesOf<i32>(values, rows, offset, bytes);
     case Type.I64:
-    case Type.U64: return toBytesOf<i64>(values, rows, offset, bytes);
-    case Type.F32: return toBytesOf<f32>(values, rows, offset, bytes);
-    default: return toBytesOf<f64>(values, rows, offset, bytes);
+    case Type.U64:
+      return toBytesOf<i64>(values, rows, offset, bytes);
+    case Type.F32:
+      return toBytesOf<f32>(values, rows, offset, bytes);
+    default:
+      return toBytesOf<f64>(values, rows, offset, bytes);
   }
 }
 
 /** keys = prefixes << bits | codes. Applied to each column in turn, it builds a row's cell number. */
-export function appendCodes(type: Type, values: usize, rows: usize, offset: i32, bits: i32, prefixes: usize, keys: usize): u32 {
+export function appendCodes(
+  type: Type,
+  values: usize,
+  rows: usize,
+  offset: i32,
+  bits: i32,
+  prefixes: usize,
+  keys: usize,
+): u32 {
   switch (type) {
-    case Type.I8: return appendCodesOf<i8>(values, rows, offset, bits, prefixes, keys);
-    case Type.U8: return appendCodesOf<u8>(values, rows, offset, bits, prefixes, keys);
-    case Type.I16: return appendCodesOf<i16>(values, rows, offset, bits, prefixes, keys);
-    case Type.U16: return appendCodesOf<u16>(values, rows, offset, bits, prefixes, keys);
+    case Type.I8:
+      return appendCodesOf<i8>(values, rows, offset, bits, prefixes, keys);
+    case Type.U8:
+      return appendCodesOf<u8>(values, rows, offset, bits, prefixes, keys);
+    case Type.I16:
+      return appendCodesOf<i16>(values, rows, offset, bits, prefixes, keys);
+    case Type.U16:
+      return appendCodesOf<u16>(values, rows, offset, bits, prefixes, keys);
     case Type.I32:
-    case Type.U32: return appendCodesOf<i32>(values, rows, offset, bits, prefixes, keys);
+    case Type.U32:
+      return appendCodesOf<i32>(values, rows, offset, bits, prefixes, keys);
     case Type.I64:
-    case Type.U64: return appendCodesOf<i64>(values, rows, offset, bits, prefixes, keys);
-    case Type.F32: return appendCodesOf<f32>(values, rows, offset, bits, prefixes, keys);
-    default: return appendCodesOf<f64>(values, rows, offset, bits, prefixes, keys);
+    case Type.U64:
+      return appendCodesOf<i64>(values, rows, offset, bits, prefixes, keys);
+    case Type.F32:
+      return appendCodesOf<f32>(values, rows, offset, bits, prefixes, keys);
+    default:
+      return appendCodesOf<f64>(values, rows, offset, bits, prefixes, keys);
   }
 }
 
@@ -153,7 +203,8 @@ export function integerExtent(values: usize, rows: usize, result: usize): void {
 
 /** Replaces each byte code by its entry in a table. Returns the OR of the entries used. */
 export function mapBytes(bytes: usize, rows: usize, table: usize, bits: i32): u32 {
-  const entries = v128.load(table), end = bytes + rows;
+  const entries = v128.load(table),
+    end = bytes + rows;
   // A table of 16 fits one vector.
   if (bits > 4) for (let at = bytes; at < end; at++) store<u8>(at, load<u8>(table + load<u8>(at)));
   let seen = i32x4.splat(0);

@@ -10,17 +10,30 @@ function bump(cell: usize, amount: u32): void {
 
 /** Two columns of 0/1 bytes into four cells, from three sums: a, b and either. False, with nothing counted, on any other byte. */
 export function countBinary(a: usize, b: usize, rows: usize, table: usize): bool {
-  let inA: u32 = 0, inB: u32 = 0, inEither: u32 = 0;
+  let inA: u32 = 0,
+    inB: u32 = 0,
+    inEither: u32 = 0;
   let seen = i32x4.splat(0);
   const end = a + (rows & ~63);
   while (a < end) {
-    let sumA = i32x4.splat(0), sumB = sumA, sumEither = sumA;
+    let sumA = i32x4.splat(0),
+      sumB = sumA,
+      sumEither = sumA;
     // A byte lane overflows at 256, so the sums are widened every 63 rounds of four vectors.
     const stop = min(end, a + 63 * 64);
     do {
-      const a0 = v128.load(a), a1 = v128.load(a, 16), a2 = v128.load(a, 32), a3 = v128.load(a, 48);
-      const b0 = v128.load(b), b1 = v128.load(b, 16), b2 = v128.load(b, 32), b3 = v128.load(b, 48);
-      const e0 = v128.or(a0, b0), e1 = v128.or(a1, b1), e2 = v128.or(a2, b2), e3 = v128.or(a3, b3);
+      const a0 = v128.load(a),
+        a1 = v128.load(a, 16),
+        a2 = v128.load(a, 32),
+        a3 = v128.load(a, 48);
+      const b0 = v128.load(b),
+        b1 = v128.load(b, 16),
+        b2 = v128.load(b, 32),
+        b3 = v128.load(b, 48);
+      const e0 = v128.or(a0, b0),
+        e1 = v128.or(a1, b1),
+        e2 = v128.or(a2, b2),
+        e3 = v128.or(a3, b3);
       seen = v128.or(seen, v128.or(v128.or(e0, e1), v128.or(e2, e3)));
       sumA = i8x16.add(sumA, i8x16.add(i8x16.add(a0, a1), i8x16.add(a2, a3)));
       sumB = i8x16.add(sumB, i8x16.add(i8x16.add(b0, b1), i8x16.add(b2, b3)));
@@ -33,7 +46,8 @@ export function countBinary(a: usize, b: usize, rows: usize, table: usize): bool
   }
   let bits = orLanes(seen);
   for (let row: usize = 0; row < (rows & 63); row++) {
-    const x = <u32>load<u8>(a + row), y = <u32>load<u8>(b + row);
+    const x = <u32>load<u8>(a + row),
+      y = <u32>load<u8>(b + row);
     bits |= x | y;
     inA += x;
     inB += y;
@@ -60,11 +74,15 @@ function packed(a: v128, b: v128, radixes: v128, slack: v128): v128 {
  * With radix 16 that is one cell a byte. Rows are padded. False on a greater code.
  */
 export function packPairs(a: usize, b: usize, rows: usize, radix: i32, pairs: usize): bool {
-  const radixes = i16x8.splat(<i16>radix), slack = i16x8.splat(<i16>(256 - radix * radix));
+  const radixes = i16x8.splat(<i16>radix),
+    slack = i16x8.splat(<i16>(256 - radix * radix));
   const end = pairs + rows;
   let greatest = i32x4.splat(0);
   do {
-    const a0 = v128.load(a), a1 = v128.load(a, 16), b0 = v128.load(b), b1 = v128.load(b, 16);
+    const a0 = v128.load(a),
+      a1 = v128.load(a, 16),
+      b0 = v128.load(b),
+      b1 = v128.load(b, 16);
     greatest = i8x16.max_u(greatest, i8x16.max_u(i8x16.max_u(a0, b0), i8x16.max_u(a1, b1)));
     v128.store(pairs, packed(a0, b0, radixes, slack));
     v128.store(pairs, packed(a1, b1, radixes, slack), 16);
@@ -77,7 +95,8 @@ export function packPairs(a: usize, b: usize, rows: usize, radix: i32, pairs: us
 /** Two columns of bytes as 16-bit keys, which `countPairs` takes as one row each. */
 export function interleave(low: usize, high: usize, rows: usize, keys: usize): void {
   for (let row: usize = 0; row < rows; row += 16, keys += 32) {
-    const a = v128.load(low + row), b = v128.load(high + row);
+    const a = v128.load(low + row),
+      b = v128.load(high + row);
     v128.store(keys, v128.shuffle<u8>(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
     v128.store(keys, v128.shuffle<u8>(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31), 16);
   }
@@ -87,10 +106,10 @@ export function interleave(low: usize, high: usize, rows: usize, keys: usize): v
 // @ts-ignore: decorator
 @inline
 function countFour<Key>(keys: usize, table: usize, laneBytes: usize): void {
-  bump(table + (<usize>load<Key>(keys) << 2), 1);
-  bump(table + laneBytes + (<usize>load<Key>(keys, sizeof<Key>()) << 2), 1);
-  bump(table + 2 * laneBytes + (<usize>load<Key>(keys, 2 * sizeof<Key>()) << 2), 1);
-  bump(table + 3 * laneBytes + (<usize>load<Key>(keys, 3 * sizeof<Key>()) << 2), 1);
+  bump(table + ((<usize>load<Key>(keys)) << 2), 1);
+  bump(table + laneBytes + ((<usize>load<Key>(keys, sizeof<Key>())) << 2), 1);
+  bump(table + 2 * laneBytes + ((<usize>load<Key>(keys, 2 * sizeof<Key>())) << 2), 1);
+  bump(table + 3 * laneBytes + ((<usize>load<Key>(keys, 3 * sizeof<Key>())) << 2), 1);
 }
 
 /** One increment counts two rows. The smaller the radix, the more of the table stays in the first-level cache. */
@@ -119,12 +138,31 @@ export function foldPairs(pairs: usize, cells: usize, table: usize): void {
 /** With `isPlain`, values are their own codes and none is ignored, which takes a third fewer steps. */
 // @ts-ignore: decorator
 @inline
-function listMarginKeys(isPlain: bool, a: usize, b: usize, rows: usize, offsetA: i32, offsetB: i32, bits: i32, shift: i32, ignored: i32, keys: usize, misses: usize): i32 {
-  const offsetsA = i32x4.splat(offsetA), offsetsB = i32x4.splat(offsetB), shifts = i32x4.splat(shift), ignoreds = i32x4.splat(ignored);
-  const padded = (rows + 3) & ~3, end = keys + padded * 4;
-  let seen = i32x4.splat(0), next = misses, missed = 0;
+function listMarginKeys(
+  isPlain: bool,
+  a: usize,
+  b: usize,
+  rows: usize,
+  offsetA: i32,
+  offsetB: i32,
+  bits: i32,
+  shift: i32,
+  ignored: i32,
+  keys: usize,
+  misses: usize,
+): i32 {
+  const offsetsA = i32x4.splat(offsetA),
+    offsetsB = i32x4.splat(offsetB),
+    shifts = i32x4.splat(shift),
+    ignoreds = i32x4.splat(ignored);
+  const padded = (rows + 3) & ~3,
+    end = keys + padded * 4;
+  let seen = i32x4.splat(0),
+    next = misses,
+    missed = 0;
   do {
-    const x = isPlain ? v128.load(a) : i32x4.sub(v128.load(a), offsetsA), y = isPlain ? v128.load(b) : i32x4.sub(v128.load(b), offsetsB);
+    const x = isPlain ? v128.load(a) : i32x4.sub(v128.load(a), offsetsA),
+      y = isPlain ? v128.load(b) : i32x4.sub(v128.load(b), offsetsB);
     const hits = i32x4.eq(isPlain ? x : i32x4.add(x, shifts), y);
     seen = v128.or(seen, v128.or(x, y));
     v128.store(keys, i32x4.sub(i32x4.add(x, x), hits));
@@ -142,7 +180,18 @@ function listMarginKeys(isPlain: bool, a: usize, b: usize, rows: usize, offsetA:
  * Each miss also lists its b, unless a is `ignored`. `a` and `b` are padded columns of 32-bit integers, and their
  * offsets make them codes. Returns how many misses, or -1 if a code is not below 2^bits.
  */
-export function marginKeys(a: usize, b: usize, rows: usize, offsetA: i32, offsetB: i32, bits: i32, shift: i32, ignored: i32, keys: usize, misses: usize): i32 {
+export function marginKeys(
+  a: usize,
+  b: usize,
+  rows: usize,
+  offsetA: i32,
+  offsetB: i32,
+  bits: i32,
+  shift: i32,
+  ignored: i32,
+  keys: usize,
+  misses: usize,
+): i32 {
   return offsetA | offsetB | shift | ~ignored
     ? listMarginKeys(false, a, b, rows, offsetA, offsetB, bits, shift, ignored, keys, misses)
     : listMarginKeys(true, a, b, rows, 0, 0, bits, 0, -1, keys, misses);
@@ -151,10 +200,11 @@ export function marginKeys(a: usize, b: usize, rows: usize, offsetA: i32, offset
 /** table[key] += 1 */
 export function countKeys(keys: usize, rows: usize, table: usize, laneBytes: usize): void {
   const end = keys + rows * 4;
-  if (rows >= 8) do {
-    countFour<u32>(keys, table, laneBytes);
-    countFour<u32>(keys + 16, table, laneBytes);
-  } while ((keys += 32) + 32 <= end);
+  if (rows >= 8)
+    do {
+      countFour<u32>(keys, table, laneBytes);
+      countFour<u32>(keys + 16, table, laneBytes);
+    } while ((keys += 32) + 32 <= end);
   for (; keys < end; keys += 4) bump(table + (load<u32>(keys) << 2), 1);
 }
 
@@ -168,7 +218,7 @@ export function drainCounts(table: usize, from: u32, to: u32, out: usize): usize
       const rows = load<u32>(address + (lane << 2));
       store<u32>(at, cell + lane);
       store<u32>(at, rows, 4);
-      at += <usize>(rows != 0) << 3;
+      at += (<usize>(rows != 0)) << 3;
     }
     v128.store(address, i32x4.splat(0));
   }

@@ -31,13 +31,20 @@ export function greatestLane<F>(lanes: v128): v128 {
 }
 
 function floatExtentOf<F>(values: usize, count: usize, result: usize): void {
-  let least = v128.load(values), greatest = least;
+  let least = v128.load(values),
+    greatest = least;
   let unordered = i32x4.splat(0);
   for (const end = values + count * sizeof<F>(); values < end; values += 64) {
-    const a = v128.load(values), b = v128.load(values, 16), c = v128.load(values, 32), d = v128.load(values, 48);
+    const a = v128.load(values),
+      b = v128.load(values, 16),
+      c = v128.load(values, 32),
+      d = v128.load(values, 48);
     least = v128.pmin<F>(least, v128.pmin<F>(v128.pmin<F>(a, b), v128.pmin<F>(c, d)));
     greatest = v128.pmax<F>(greatest, v128.pmax<F>(v128.pmax<F>(a, b), v128.pmax<F>(c, d)));
-    unordered = v128.or(unordered, v128.or(v128.or(v128.ne<F>(a, a), v128.ne<F>(b, b)), v128.or(v128.ne<F>(c, c), v128.ne<F>(d, d))));
+    unordered = v128.or(
+      unordered,
+      v128.or(v128.or(v128.ne<F>(a, a), v128.ne<F>(b, b)), v128.or(v128.ne<F>(c, c), v128.ne<F>(d, d))),
+    );
   }
   const poison = v128.any_true(unordered) ? NaN : 0;
   store<f64>(result, poison - <f64>v128.extract_lane<F>(greatestLane<F>(v128.neg<F>(least)), 0));
@@ -77,14 +84,32 @@ export function log(x: v128): v128 {
   const m = i64x2.add(i64x2.sub(x, i64x2.shl(biased, 52)), one);
   const e = f64x2.sub(v128.or(biased, constant(ROUNDER)), constant(BIASED_ROUNDER));
   const s = f64x2.div(f64x2.sub(m, one), f64x2.add(m, one));
-  const z = f64x2.mul(s, s), zz = f64x2.mul(z, z);
-  const even = horner(horner(horner(horner(constant(LOG_SERIES, 8), zz, LOG_SERIES, 6), zz, LOG_SERIES, 4), zz, LOG_SERIES, 2), zz, LOG_SERIES, 0);
+  const z = f64x2.mul(s, s),
+    zz = f64x2.mul(z, z);
+  const even = horner(
+    horner(horner(horner(constant(LOG_SERIES, 8), zz, LOG_SERIES, 6), zz, LOG_SERIES, 4), zz, LOG_SERIES, 2),
+    zz,
+    LOG_SERIES,
+    0,
+  );
   const odd = horner(horner(horner(constant(LOG_SERIES, 7), zz, LOG_SERIES, 5), zz, LOG_SERIES, 3), zz, LOG_SERIES, 1);
   return f64x2.add(f64x2.mul(e, constant(LN2)), f64x2.mul(s, f64x2.add(even, f64x2.mul(z, odd))));
 }
 
 const EXP_SERIES = memory.data<f64>([
-  1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320, 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600,
+  1,
+  1,
+  1.0 / 2,
+  1.0 / 6,
+  1.0 / 24,
+  1.0 / 120,
+  1.0 / 720,
+  1.0 / 5040,
+  1.0 / 40320,
+  1.0 / 362880,
+  1.0 / 3628800,
+  1.0 / 39916800,
+  1.0 / 479001600,
 ]);
 const EXP_LIMITS = memory.data<f64>([-700, 700]);
 const LOG2_E = memory.data<f64>([1.4426950408889634]);

@@ -5,7 +5,7 @@ export function keepRows(values: usize, size: usize, marks: usize, rows: usize, 
   do {
     v128.store(next, v128.load(values));
     if (size > 16) for (let at: usize = 16; at < size; at += 16) v128.store(next + at, v128.load(values + at));
-    next += size & -<usize>(load<u8>(marks) == wanted);
+    next += size & -(<usize>(load<u8>(marks) == wanted));
     values += size;
   } while (++marks < end);
   return next - kept;

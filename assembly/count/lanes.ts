@@ -3,8 +3,13 @@
 
 function joinLanesOf<T>(table: usize, end: usize, laneBytes: usize): void {
   for (; table < end; table += 16) {
-    const second = table + laneBytes, third = second + laneBytes, fourth = third + laneBytes;
-    v128.store(table, v128.add<T>(v128.add<T>(v128.load(table), v128.load(second)), v128.add<T>(v128.load(third), v128.load(fourth))));
+    const second = table + laneBytes,
+      third = second + laneBytes,
+      fourth = third + laneBytes;
+    v128.store(
+      table,
+      v128.add<T>(v128.add<T>(v128.load(table), v128.load(second)), v128.add<T>(v128.load(third), v128.load(fourth))),
+    );
     v128.store(second, i32x4.splat(0));
     v128.store(third, i32x4.splat(0));
     v128.store(fourth, i32x4.splat(0));

@@ -19,7 +19,7 @@ function highestOneByOne<F>(row: usize, width: usize): i32 {
 @inline
 function matches<F>(group: usize, offset: usize, highest: v128): i32 {
   const equal = v128.eq<F>(v128.load(group + offset), highest);
-  return (sizeof<F>() == 4 ? i32x4.bitmask(equal) : i64x2.bitmask(equal)) << <i32>(offset >> alignof<F>());
+  return (sizeof<F>() == 4 ? i32x4.bitmask(equal) : i64x2.bitmask(equal)) << i32(offset >> alignof<F>());
 }
 
 /** The first highest column of a row, or -1 if it holds a NaN. */
@@ -30,12 +30,20 @@ export function highestColumn<F>(row: usize, width: usize): i32 {
   if (bytes < 16) return highestOneByOne<F>(row, width);
   // Vectors are taken in groups of four, which overlap where they would pass the row's end. Each lane keeps
   // its highest value and the group where that first stood; only the winning group is then searched.
-  const second = min<usize>(16, bytes - 16), third = min<usize>(32, bytes - 16), fourth = min<usize>(48, bytes - 16);
+  const second = min<usize>(16, bytes - 16),
+    third = min<usize>(32, bytes - 16),
+    fourth = min<usize>(48, bytes - 16);
   const lastGroup = bytes - 16 - fourth;
-  let highest = v128.load(row), sums = i32x4.splat(0), groups = sums, group = sums;
+  let highest = v128.load(row),
+    sums = i32x4.splat(0),
+    groups = sums,
+    group = sums;
   for (let at: usize = 0; at < lastGroup + 64; at += 64) {
     const start = row + min(at, lastGroup);
-    const a = v128.load(start), b = v128.load(start + second), c = v128.load(start + third), d = v128.load(start + fourth);
+    const a = v128.load(start),
+      b = v128.load(start + second),
+      c = v128.load(start + third),
+      d = v128.load(start + fourth);
     const top = v128.pmax<F>(v128.pmax<F>(a, b), v128.pmax<F>(c, d));
     sums = v128.add<F>(sums, v128.add<F>(v128.add<F>(a, b), v128.add<F>(c, d)));
     groups = i32x4.max_s(groups, v128.and(v128.gt<F>(top, highest), group));
@@ -48,8 +56,13 @@ export function highestColumn<F>(row: usize, width: usize): i32 {
   let first = v128.or(groups, v128.ne<F>(highest, top));
   first = i32x4.min_u(first, v128.shuffle<i32>(first, first, 2, 3, 0, 1));
   first = i32x4.min_u(first, v128.shuffle<i32>(first, first, 1, 0, 3, 2));
-  const offset = min(<usize>i32x4.extract_lane(first, 0), lastGroup), start = row + offset;
-  const found = matches<F>(start, 0, top) | matches<F>(start, second, top) | matches<F>(start, third, top) | matches<F>(start, fourth, top);
+  const offset = min(<usize>i32x4.extract_lane(first, 0), lastGroup),
+    start = row + offset;
+  const found =
+    matches<F>(start, 0, top) |
+    matches<F>(start, second, top) |
+    matches<F>(start, third, top) |
+    matches<F>(start, fourth, top);
   return <i32>(offset >> alignof<F>()) + ctz(found);
 }
 

@@ -7,14 +7,16 @@ import { addTo } from './floats';
 // @ts-ignore: decorator
 @inline
 function cellAt<Key>(keys: usize, index: usize, shift: usize, table: usize): usize {
-  return table + (<usize>load<Key>(keys + index * sizeof<Key>()) << shift);
+  return table + ((<usize>load<Key>(keys + index * sizeof<Key>())) << shift);
 }
 
 /** Adds two rows, given their weights in lanes. */
 // @ts-ignore: decorator
 @inline
 function addMoments(first: usize, second: usize, weights: v128, one: v128): void {
-  const zero = i32x4.splat(0), squares = f64x2.mul(weights, weights), present = v128.and(f64x2.ne(weights, zero), one);
+  const zero = i32x4.splat(0),
+    squares = f64x2.mul(weights, weights),
+    present = v128.and(f64x2.ne(weights, zero), one);
   addTo(first, v128.shuffle<f64>(weights, squares, 0, 2));
   addTo(first + 16, v128.shuffle<f64>(present, zero, 0, 2));
   addTo(second, v128.shuffle<f64>(weights, squares, 1, 3));
@@ -27,7 +29,8 @@ function addMomentsOf<Key>(keys: usize, weights: usize, end: usize, table: usize
   const one = constant(ONE);
   let bits = i32x4.splat(0);
   do {
-    const a = v128.load(weights), b = v128.load(weights, 16);
+    const a = v128.load(weights),
+      b = v128.load(weights, 16);
     bits = v128.or(bits, v128.or(a, b));
     addMoments(cellAt<Key>(keys, 0, 5, table), cellAt<Key>(keys, 1, 5, table + laneBytes), a, one);
     addMoments(cellAt<Key>(keys, 2, 5, table + 2 * laneBytes), cellAt<Key>(keys, 3, 5, table + 3 * laneBytes), b, one);
@@ -40,7 +43,10 @@ function addMomentsOf<Key>(keys: usize, weights: usize, end: usize, table: usize
 function addPairs(pairs: usize, weights: usize, end: usize, table: usize, laneBytes: usize): v128 {
   let bits = i32x4.splat(0);
   do {
-    const a = v128.load(weights), b = v128.load(weights, 16), c = v128.load(weights, 32), d = v128.load(weights, 48);
+    const a = v128.load(weights),
+      b = v128.load(weights, 16),
+      c = v128.load(weights, 32),
+      d = v128.load(weights, 48);
     bits = v128.or(bits, v128.or(v128.or(a, b), v128.or(c, d)));
     addTo(cellAt<u16>(pairs, 0, 4, table), a);
     addTo(cellAt<u16>(pairs, 1, 4, table + laneBytes), b);
@@ -74,12 +80,26 @@ function addOneByOne(keys: usize, weights: usize, end: usize, table: usize, lane
  * Adds each row's weight to its key's cell. Rows of weight 0 are not counted. Keys are padded.
  * False if a weight is negative; one that is NaN or infinite shows in its cell's sum.
  */
-export function weigh(keySize: i32, keys: usize, weights: usize, rows: usize, cellBytes: i32, table: usize, laneBytes: usize): bool {
+export function weigh(
+  keySize: i32,
+  keys: usize,
+  weights: usize,
+  rows: usize,
+  cellBytes: i32,
+  table: usize,
+  laneBytes: usize,
+): bool {
   for (; rows & 7; rows++) store<f64>(weights + rows * 8, 0);
   const end = weights + rows * 8;
   let bits: v128;
-  if (cellBytes == 8) bits = keySize == 1 ? addPairs(keys, weights, end, table, laneBytes) : addOneByOne(keys, weights, end, table, laneBytes);
-  else bits = keySize == 1 ? addMomentsOf<u8>(keys, weights, end, table, laneBytes) : addMomentsOf<u32>(keys, weights, end, table, laneBytes);
+  if (cellBytes == 8)
+    bits =
+      keySize == 1 ? addPairs(keys, weights, end, table, laneBytes) : addOneByOne(keys, weights, end, table, laneBytes);
+  else
+    bits =
+      keySize == 1
+        ? addMomentsOf<u8>(keys, weights, end, table, laneBytes)
+        : addMomentsOf<u32>(keys, weights, end, table, laneBytes);
   // -0 has a sign too.
   if (i64x2.bitmask(bits)) for (; weights < end; weights += 8) if (load<f64>(weights) < 0) return false;
   return true;

@@ -2,7 +2,9 @@
 
 import { constant, ONE } from '../constants';
 
-const HALF = 1022 << 10, NEAR_ONE = 53 << 10, TOP_BIN = (1023 << 10) + NEAR_ONE;
+const HALF = 1022 << 10,
+  NEAR_ONE = 53 << 10,
+  TOP_BIN = (1023 << 10) + NEAR_ONE;
 
 /** The high or the low words of four float64, or of their masks. */
 // @ts-ignore: decorator
@@ -19,19 +21,31 @@ function lows(a: v128, b: v128): v128 {
 
 /** Writes a key for each of some padded float64 scores:   [ TOP_BIN - bin | below the cutoff | truth ] */
 export function binKeys(scores: usize, truth: usize, rows: usize, cutoff: f64, keys: usize): void {
-  const end = keys + rows * 4, zero = i32x4.splat(0), one = constant(ONE), half = f64x2.splat(0.5), cutoffs = f64x2.splat(cutoff);
+  const end = keys + rows * 4,
+    zero = i32x4.splat(0),
+    one = constant(ONE),
+    half = f64x2.splat(0.5),
+    cutoffs = f64x2.splat(cutoff);
   do {
-    const a = v128.load(scores), b = v128.load(scores, 16);
-    const nearA = v128.and(f64x2.ge(a, half), f64x2.lt(a, one)), nearB = v128.and(f64x2.ge(b, half), f64x2.lt(b, one));
-    const sizeA = v128.bitselect(f64x2.sub(one, a), f64x2.abs(a), nearA), sizeB = v128.bitselect(f64x2.sub(one, b), f64x2.abs(b), nearB);
-    const isNearOne = lows(nearA, nearB), isOver = lows(f64x2.ge(a, one), f64x2.ge(b, one));
+    const a = v128.load(scores),
+      b = v128.load(scores, 16);
+    const nearA = v128.and(f64x2.ge(a, half), f64x2.lt(a, one)),
+      nearB = v128.and(f64x2.ge(b, half), f64x2.lt(b, one));
+    const sizeA = v128.bitselect(f64x2.sub(one, a), f64x2.abs(a), nearA),
+      sizeB = v128.bitselect(f64x2.sub(one, b), f64x2.abs(b), nearB);
+    const isNearOne = lows(nearA, nearB),
+      isOver = lows(f64x2.ge(a, one), f64x2.ge(b, one));
     const isBackwards = v128.or(isNearOne, lows(f64x2.lt(a, zero), f64x2.lt(b, zero)));
-    const high = highs(sizeA, sizeB), isEdge = i32x4.eq(v128.or(i32x4.shl(high, 22), lows(sizeA, sizeB)), zero);
+    const high = highs(sizeA, sizeB),
+      isEdge = i32x4.eq(v128.or(i32x4.shl(high, 22), lows(sizeA, sizeB)), zero);
     // A mask is -1, so subtracting it rounds up, and XOR with it, less it, negates.
     const code = i32x4.sub(i32x4.shr_u(high, 10), v128.andnot(isBackwards, isEdge));
     const base = v128.or(v128.and(isNearOne, i32x4.splat(2 * HALF)), v128.and(isOver, i32x4.splat(NEAR_ONE)));
     const bin = i32x4.add(base, i32x4.sub(v128.xor(code, isBackwards), isBackwards));
-    const flags = v128.or(v128.andnot(i32x4.splat(2), lows(f64x2.ge(a, cutoffs), f64x2.ge(b, cutoffs))), i32x4.extend_low_i16x8_u(v128.load8x8_u(truth)));
+    const flags = v128.or(
+      v128.andnot(i32x4.splat(2), lows(f64x2.ge(a, cutoffs), f64x2.ge(b, cutoffs))),
+      i32x4.extend_low_i16x8_u(v128.load8x8_u(truth)),
+    );
     v128.store(keys, v128.or(i32x4.shl(i32x4.sub(i32x4.splat(TOP_BIN), bin), 2), flags));
     scores += 32;
     truth += 4;

@@ -36,7 +36,9 @@ function likelihood(probability: v128, negative: v128): v128 {
 
 function sumLossesOf<F>(scores: usize, truth: usize, rows: usize, result: usize): void {
   const one = constant(ONE);
-  let product = one, exponents = i32x4.splat(0), squares = i32x4.splat(0);
+  let product = one,
+    exponents = i32x4.splat(0),
+    squares = i32x4.splat(0);
   let rounds: i64 = 0;
   for (const end = truth + rows; truth < end; rounds++) {
     // Sixteen factors of at least 2^-52 cannot underflow; then the exponent is carried out, leaving [0.5, 1).
@@ -70,7 +72,15 @@ export function toLogLosses(likelihoods: usize, rows: usize): void {
 }
 
 /** Each binary row's likelihood, squared error and probability, from float64 scores. */
-export function binaryRows(scores: usize, truth: usize, rows: usize, logits: bool, likelihoods: usize, errors: usize, probabilities: usize): void {
+export function binaryRows(
+  scores: usize,
+  truth: usize,
+  rows: usize,
+  logits: bool,
+  likelihoods: usize,
+  errors: usize,
+  probabilities: usize,
+): void {
   const one = constant(ONE);
   for (let at: usize = 0; at < rows * 8; at += 16, truth += 2) {
     const negative = negatives(truth);
@@ -118,7 +128,17 @@ function softmax(row: usize, width: usize, highest: f64): void {
  * For each row of a float64 matrix: the likelihood, the squared error summed over classes, the top probability, and
  * how many columns outrank the true one. Returns the furthest that a row's sum is from 1. Logits are overwritten.
  */
-export function matrixRows(scores: usize, truth: usize, rows: usize, width: usize, logits: bool, likelihoods: usize, errors: usize, confidences: usize, ranks: usize): f64 {
+export function matrixRows(
+  scores: usize,
+  truth: usize,
+  rows: usize,
+  width: usize,
+  logits: bool,
+  likelihoods: usize,
+  errors: usize,
+  confidences: usize,
+  ranks: usize,
+): f64 {
   let furthest: f64 = 0;
   for (let row: usize = 0; row < rows; row++, scores += width * 8) {
     const column = <usize>load<u32>(truth + row * 4);
@@ -130,7 +150,8 @@ export function matrixRows(scores: usize, truth: usize, rows: usize, width: usiz
     const right = min(max(given, 0), 1);
     store<f64>(confidences + row * 8, min(max(load<f64>(highest), 0), 1));
     store<f64>(scores + column * 8, 0);
-    let sums = f64x2.splat(0), squares = sums;
+    let sums = f64x2.splat(0),
+      squares = sums;
     for (let at: usize = 0; at < width; at += 2) {
       const pair = at + 1 < width ? v128.load(scores + at * 8) : v128.load64_zero(scores + at * 8);
       const clipped = clip(pair);

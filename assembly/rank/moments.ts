@@ -8,9 +8,14 @@ export function sumMoments(values: usize, weights: usize, count: usize, result: 
   const step: usize = weights ? 16 : 0;
   if (!weights) v128.store((weights = result), constant(ONE));
   store<f64>(end, 0);
-  let wx = i32x4.splat(0), wxx = wx, wwx = wx, wwxx = wx;
+  let wx = i32x4.splat(0),
+    wxx = wx,
+    wwx = wx,
+    wwxx = wx;
   do {
-    const x = v128.load(values), w = v128.load(weights), weighted = f64x2.mul(w, x);
+    const x = v128.load(values),
+      w = v128.load(weights),
+      weighted = f64x2.mul(w, x);
     wx = f64x2.add(wx, weighted);
     wxx = f64x2.add(wxx, f64x2.mul(weighted, x));
     wwx = f64x2.add(wwx, f64x2.mul(weighted, w));

@@ -7,7 +7,14 @@
 // A payload may move with each key: its weight, or its row number. `Payload` is u32 or u64, and u8 where there is none.
 
 /** The type of the scores, and the bytes in a payload. */
-export const enum Carrying { F32, F32_4, F32_8, F64, F64_4, F64_8 }
+export const enum Carrying {
+  F32,
+  F32_4,
+  F32_8,
+  F64,
+  F64_4,
+  F64_8,
+}
 
 // @ts-ignore: decorator
 @inline
@@ -31,7 +38,9 @@ function toKeys<K>(scores: v128): v128 {
 }
 
 function keyOf(size: i32, score: f64): u64 {
-  return size == 4 ? <u64>v128.extract_lane<u32>(toKeys<u32>(f32x4.splat(<f32>score)), 0) : v128.extract_lane<u64>(toKeys<u64>(f64x2.splat(score)), 0);
+  return size == 4
+    ? <u64>v128.extract_lane<u32>(toKeys<u32>(f32x4.splat(<f32>score)), 0)
+    : v128.extract_lane<u64>(toKeys<u64>(f64x2.splat(score)), 0);
 }
 
 // What `planBins` decides for the sort in progress.
@@ -86,7 +95,8 @@ export function binScores(size: i32, scores: usize, truth: usize, count: usize, 
  * and each bucket's count and last bin to `plan` (two u32). Returns how many buckets.
  */
 export function planBuckets(counts: usize, bins: u32, target: u32, buckets: usize, plan: usize): u32 {
-  let bucket: u32 = 0, rows: u32 = 0;
+  let bucket: u32 = 0,
+    rows: u32 = 0;
   for (let bin: u32 = 0; bin < bins; bin++) {
     const count = load<u32>(counts + (bin << 2));
     if ((bin > 0 && bin == signBin) || (rows > 0 && count > 0 && rows + count > target)) {
@@ -94,7 +104,7 @@ export function planBuckets(counts: usize, bins: u32, target: u32, buckets: usiz
       rows = 0;
     }
     rows += count;
-    store<u64>(plan + (bucket << 3), (<u64>bin << 32) | rows);
+    store<u64>(plan + (bucket << 3), ((<u64>bin) << 32) | rows);
     store<u16>(buckets + (bin << 1), <u16>bucket);
     store<u32>(counts + (bin << 2), 0);
   }
@@ -126,11 +136,18 @@ export function payloadAt<Payload>(payloads: usize, place: u32): Payload {
 // @ts-ignore: decorator
 @inline
 function claimFor(bin: usize, offset: usize, buckets: usize, cursors: usize): void {
-  store<u32>(bin + offset, claim(cursors + (<usize>load<u16>(buckets + (load<u32>(bin + offset) << 1)) << 2)));
+  store<u32>(bin + offset, claim(cursors + ((<usize>load<u16>(buckets + (load<u32>(bin + offset) << 1))) << 2)));
 }
 
 /** Replaces each row's bin by the next place in its bucket. False if a bucket has now passed its limit. */
-export function claimPlaces(bins: usize, count: usize, buckets: usize, cursors: usize, limits: usize, bucketCount: usize): bool {
+export function claimPlaces(
+  bins: usize,
+  count: usize,
+  buckets: usize,
+  cursors: usize,
+  limits: usize,
+  bucketCount: usize,
+): bool {
   const end = bins + count * 4;
   for (; bins + 16 <= end; bins += 16) {
     claimFor(bins, 0, buckets, cursors);
@@ -139,7 +156,8 @@ export function claimPlaces(bins: usize, count: usize, buckets: usize, cursors: 
     claimFor(bins, 12, buckets, cursors);
   }
   for (; bins < end; bins += 4) claimFor(bins, 0, buckets, cursors);
-  for (let at: usize = 0; at < bucketCount * 4; at += 4) if (load<u32>(cursors + at) > load<u32>(limits + at)) return false;
+  for (let at: usize = 0; at < bucketCount * 4; at += 4)
+    if (load<u32>(cursors + at) > load<u32>(limits + at)) return false;
   return true;
 }
 
@@ -151,7 +169,8 @@ function fillPlacesOf<T>(values: usize, places: usize, count: usize, target: usi
     store<T>(target + load<u32>(places, 8) * sizeof<T>(), load<T>(values, 2 * sizeof<T>()));
     store<T>(target + load<u32>(places, 12) * sizeof<T>(), load<T>(values, 3 * sizeof<T>()));
   }
-  for (; places < end; places += 4, values += sizeof<T>()) store<T>(target + load<u32>(places) * sizeof<T>(), load<T>(values));
+  for (; places < end; places += 4, values += sizeof<T>())
+    store<T>(target + load<u32>(places) * sizeof<T>(), load<T>(values));
 }
 
 /** Moves a window of keys, or of payloads, to the places claimed for them. */
@@ -162,7 +181,8 @@ export function fillPlaces(size: i32, values: usize, places: usize, count: usize
 
 /** Writes consecutive row numbers, to be carried as payloads. */
 export function numberRows(first: u32, count: usize, numbers: usize): void {
-  const end = numbers + count * 4, four = i32x4.splat(4);
+  const end = numbers + count * 4,
+    four = i32x4.splat(4);
   let next = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
   do {
     v128.store(numbers, next);

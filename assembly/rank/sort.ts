@@ -29,11 +29,21 @@ function toPlaces(counters: usize, digits: usize): void {
 // @ts-ignore: decorator
 @inline
 function counterOf<K>(key: K, least: K, shift: K, mask: usize, counters: usize): usize {
-  return counters + ((<usize>((key - least) >> shift) & mask) << 3);
+  return counters + (((<usize>((key - least) >> shift)) & mask) << 3);
 }
 
 /** One radix pass. Four places are claimed before any is written, so that their lookups overlap. */
-function scatter<K, Payload>(keys: usize, payloads: usize, count: u32, least: K, shift: K, mask: usize, counters: usize, toKeys: usize, toPayloads: usize): void {
+function scatter<K, Payload>(
+  keys: usize,
+  payloads: usize,
+  count: u32,
+  least: K,
+  shift: K,
+  mask: usize,
+  counters: usize,
+  toKeys: usize,
+  toPayloads: usize,
+): void {
   const end = keys + count * sizeof<K>();
   do {
     const a = claim(counterOf<K>(load<K>(keys), least, shift, mask, counters));
@@ -48,7 +58,13 @@ function scatter<K, Payload>(keys: usize, payloads: usize, count: u32, least: K,
   } while ((keys += 4 * sizeof<K>()) + 4 * sizeof<K>() <= end);
   for (; keys < end; keys += sizeof<K>(), payloads += sizeof<Payload>()) {
     const key = load<K>(keys);
-    put<K, Payload>(toKeys, toPayloads, claim(counterOf<K>(key, least, shift, mask, counters)), key, payloadAt<Payload>(payloads, 0));
+    put<K, Payload>(
+      toKeys,
+      toPayloads,
+      claim(counterOf<K>(key, least, shift, mask, counters)),
+      key,
+      payloadAt<Payload>(payloads, 0),
+    );
   }
 }
 
@@ -63,8 +79,8 @@ function countDigits<K>(keys: usize, count: u32, least: K, lowShift: K, highShif
   const end = keys + count * sizeof<K>();
   do {
     const key = load<K>(keys) - least;
-    claim(table + ((<usize>(key >> lowShift) & mask) << 3));
-    const high = table + (<usize>(key >> highShift) << 3);
+    claim(table + (((<usize>(key >> lowShift)) & mask) << 3));
+    const high = table + ((<usize>(key >> highShift)) << 3);
     store<u32>(high, load<u32>(high, 4) + 1, 4);
   } while ((keys += sizeof<K>()) < end);
   toPlaces(table, mask + 1);
@@ -74,8 +90,16 @@ function countDigits<K>(keys: usize, count: u32, least: K, lowShift: K, highShif
  * Sorts keys that lie between `least` and `greatest` into `keys`, from the same place or a later one. Two radix passes
  * order the top bits in which they can differ, and the few runs that still agree on those are sorted in turn.
  */
-function radixSort<K, Payload>(fromKeys: usize, fromPayloads: usize, count: u32, least: K, greatest: K, keys: usize, payloads: usize): void {
-  least &= ~<K>1;
+function radixSort<K, Payload>(
+  fromKeys: usize,
+  fromPayloads: usize,
+  count: u32,
+  least: K,
+  greatest: K,
+  keys: usize,
+  payloads: usize,
+): void {
+  least &= ~(<K>1);
   const varying = bitsIn<K>() - <i32>clz<K>((greatest - least) >> 1);
   if (varying == 0 || count <= SHORT_RUN) {
     memory.copy(keys, fromKeys, count * sizeof<K>());
@@ -87,7 +111,7 @@ function radixSort<K, Payload>(fromKeys: usize, fromPayloads: usize, count: u32,
   const digitBits = min(MAX_DIGIT_BITS, (min(varying, 32 - <i32>clz(count) + 7) + 1) >> 1);
   const lowShift = <K>(max(0, varying - 2 * digitBits) + 1);
   const highShift = lowShift + <K>digitBits;
-  const mask = (<usize>1 << digitBits) - 1;
+  const mask = ((<usize>1) << digitBits) - 1;
   countDigits<K>(fromKeys, count, least, lowShift, highShift, mask, counters);
   scatter<K, Payload>(fromKeys, fromPayloads, count, least, lowShift, mask, counters, spareKeys, sparePayloads);
   scatter<K, Payload>(spareKeys, sparePayloads, count, least, highShift, mask, counters + 4, keys, payloads);
@@ -110,7 +134,8 @@ function sortRuns<K, Payload>(keys: usize, payloads: usize, count: u32, base: K,
       insertionSort<K, Payload>(first, firstPayload, length);
       continue;
     }
-    let least = key, greatest = key;
+    let least = key,
+      greatest = key;
     for (let other = first; other <= at; other += sizeof<K>()) {
       least = min(least, load<K>(other));
       greatest = max(greatest, load<K>(other));
@@ -141,7 +166,10 @@ const ONES = memory.data<u32>([1]);
 function finish<K>(keys: usize, count: usize, sign: K, marks: usize): void {
   const ones = v128.load32_splat(ONES);
   for (let at: usize = 0; at < count; at += 8) {
-    const words = i16x8.narrow_i32x4_s(fourMarks<K>(keys + at * sizeof<K>(), ones), fourMarks<K>(keys + (at + 4) * sizeof<K>(), ones));
+    const words = i16x8.narrow_i32x4_s(
+      fourMarks<K>(keys + at * sizeof<K>(), ones),
+      fourMarks<K>(keys + (at + 4) * sizeof<K>(), ones),
+    );
     v128.store64_lane(marks + at, i8x16.narrow_i16x8_u(words, words), 0);
   }
   store<u8>(marks + count - 1, load<u8>(marks + count - 1) | 2);
@@ -153,11 +181,29 @@ function finish<K>(keys: usize, count: usize, sign: K, marks: usize): void {
   v128.store(end, neighbours);
 }
 
-function sortBucketOf<K, Payload>(keys: usize, payloads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
-  const least = <K>lowestKey(firstBin), greatest = <K>highestKey(lastBin);
+function sortBucketOf<K, Payload>(
+  keys: usize,
+  payloads: usize,
+  marks: usize,
+  from: u32,
+  to: u32,
+  count: u32,
+  firstBin: u32,
+  lastBin: u32,
+): void {
+  const least = <K>lowestKey(firstBin),
+    greatest = <K>highestKey(lastBin);
   const sorted = keys + to * sizeof<K>();
-  radixSort<K, Payload>(keys + from * sizeof<K>(), payloads + from * sizeof<Payload>(), count, least << 1, greatest << 1, sorted, payloads + to * sizeof<Payload>());
-  finish<K>(sorted, count, least & (<K>1 << <K>(bitsIn<K>() - 1)), marks + to);
+  radixSort<K, Payload>(
+    keys + from * sizeof<K>(),
+    payloads + from * sizeof<Payload>(),
+    count,
+    least << 1,
+    greatest << 1,
+    sorted,
+    payloads + to * sizeof<Payload>(),
+  );
+  finish<K>(sorted, count, least & ((1 as K) << ((bitsIn<K>() - 1) as K)), marks + to);
 }
 
 /** Names the room that `sortBucket` works in. */
@@ -171,13 +217,29 @@ export function prepareSort(keys: usize, payloads: usize, table: usize): void {
  * Sorts the `count` keys at place `from` into place `to`, as scores. A row's mark has its truth in bit 0,
  * and bit 1 set if the next score differs.
  */
-export function sortBucket(carrying: Carrying, keys: usize, payloads: usize, marks: usize, from: u32, to: u32, count: u32, firstBin: u32, lastBin: u32): void {
+export function sortBucket(
+  carrying: Carrying,
+  keys: usize,
+  payloads: usize,
+  marks: usize,
+  from: u32,
+  to: u32,
+  count: u32,
+  firstBin: u32,
+  lastBin: u32,
+): void {
   switch (carrying) {
-    case Carrying.F32: return sortBucketOf<u32, u8>(keys, payloads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F32_4: return sortBucketOf<u32, u32>(keys, payloads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F32_8: return sortBucketOf<u32, u64>(keys, payloads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F64: return sortBucketOf<u64, u8>(keys, payloads, marks, from, to, count, firstBin, lastBin);
-    case Carrying.F64_4: return sortBucketOf<u64, u32>(keys, payloads, marks, from, to, count, firstBin, lastBin);
-    default: return sortBucketOf<u64, u64>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32:
+      return sortBucketOf<u32, u8>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32_4:
+      return sortBucketOf<u32, u32>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F32_8:
+      return sortBucketOf<u32, u64>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F64:
+      return sortBucketOf<u64, u8>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    case Carrying.F64_4:
+      return sortBucketOf<u64, u32>(keys, payloads, marks, from, to, count, firstBin, lastBin);
+    default:
+      return sortBucketOf<u64, u64>(keys, payloads, marks, from, to, count, firstBin, lastBin);
   }
 }

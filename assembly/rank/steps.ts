@@ -7,9 +7,22 @@ import { compacted } from '../vectors';
  * Writes a row for each distinct score among the marks of rows [start, end): `flagged` as i32, `tps` and `fps` as float64.
  * Returns how many, and leaves the positives through the last row at `found`.
  */
-export function listSteps(marks: usize, start: u32, end: u32, positives: u32, found: usize, flagged: usize, tps: usize, fps: usize): usize {
-  const stop = marks + end - start, zero = i32x4.splat(0), ones = i32x4.splat(1), four = i32x4.splat(4);
-  let before = i32x4.splat(positives), rows = i32x4.add(i32x4.splat(start), i32x4(1, 2, 3, 4));
+export function listSteps(
+  marks: usize,
+  start: u32,
+  end: u32,
+  positives: u32,
+  found: usize,
+  flagged: usize,
+  tps: usize,
+  fps: usize,
+): usize {
+  const stop = marks + end - start,
+    zero = i32x4.splat(0),
+    ones = i32x4.splat(1),
+    four = i32x4.splat(4);
+  let before = i32x4.splat(positives),
+    rows = i32x4.add(i32x4.splat(start), i32x4(1, 2, 3, 4));
   let next: usize = 4;
   store<u32>(stop, 0);
   do {
@@ -38,11 +51,16 @@ export function sumSteps(tps: usize, fps: usize, count: usize, positives: f64, n
   // A step that repeats the last one adds nothing, and makes the count even.
   store<f64>(tps + count * 8, load<f64>(tps + count * 8), 8);
   store<f64>(fps + count * 8, load<f64>(fps + count * 8), 8);
-  const allPositives = f64x2.splat(positives), allNegatives = f64x2.splat(negatives);
-  let area = i32x4.splat(0), precisions = area, widest = area;
+  const allPositives = f64x2.splat(positives),
+    allNegatives = f64x2.splat(negatives);
+  let area = i32x4.splat(0),
+    precisions = area,
+    widest = area;
   let at: usize = 0;
   do {
-    const tpBefore = v128.load(tps + at), tp = v128.load(tps + at, 8), fp = v128.load(fps + at, 8);
+    const tpBefore = v128.load(tps + at),
+      tp = v128.load(tps + at, 8),
+      fp = v128.load(fps + at, 8);
     area = f64x2.add(area, f64x2.mul(f64x2.sub(fp, v128.load(fps + at)), f64x2.add(tp, tpBefore)));
     precisions = f64x2.add(precisions, f64x2.div(f64x2.mul(f64x2.sub(tp, tpBefore), tp), f64x2.add(tp, fp)));
     widest = f64x2.pmax(widest, f64x2.abs(f64x2.sub(f64x2.mul(tp, allNegatives), f64x2.mul(fp, allPositives))));

@@ -1,6 +1,9 @@
 // Decimal text to exactly the double that Number() gives. Whatever is unusual or too close to call is left to JavaScript.
 
-const POWERS = memory.data<f64>([1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22]);
+const POWERS = memory.data<f64>([
+  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+  1e21, 1e22,
+]);
 /** Loading from `LAST_BYTES + n` gives ones in the last n of 24 bytes. */
 const LAST_BYTES = memory.data<i64>([0, 0, 0, -1, -1, -1]);
 /** The top 64 bits of 10^e, rounded down, for e from -MAX_POWER to MAX_POWER. The caller fills the table. */
@@ -13,7 +16,9 @@ const DIGIT_TEST = memory.data<i8>([80, -119]);
 // @ts-ignore: decorator
 @inline
 export function nonDigitsAt(at: usize): i32 {
-  return i8x16.bitmask(i8x16.gt_s(i8x16.add(v128.load(at), v128.load8_splat(DIGIT_TEST)), v128.load8_splat(DIGIT_TEST, 1)));
+  return i8x16.bitmask(
+    i8x16.gt_s(i8x16.add(v128.load(at), v128.load8_splat(DIGIT_TEST)), v128.load8_splat(DIGIT_TEST, 1)),
+  );
 }
 
 /** Eight digit values, the first in the lowest byte, as a number. */
@@ -44,7 +49,10 @@ function digitsBefore(end: usize, count: usize): u64 {
 // @ts-ignore: decorator
 @inline
 function highProduct(a: u64, b: u64): u64 {
-  const a0 = a & 0xffffffff, a1 = a >> 32, b0 = b & 0xffffffff, b1 = b >> 32;
+  const a0 = a & 0xffffffff,
+    a1 = a >> 32,
+    b0 = b & 0xffffffff,
+    b1 = b >> 32;
   const middle = a1 * b0 + ((a0 * b0) >> 32);
   return a1 * b1 + (middle >> 32) + ((a0 * b1 + (middle & 0xffffffff)) >> 32);
 }
@@ -56,17 +64,17 @@ function highProduct(a: u64, b: u64): u64 {
 // @ts-ignore: decorator
 @inline
 function scaled(digits: u64, power: i32, wide: usize): f64 {
-  if (digits < 9007199254740992 && <u32>(power + 22) <= 22) return <f64><i64>digits / load<f64>(-power << 3, POWERS);
+  if (digits < 9007199254740992 && <u32>(power + 22) <= 22) return <f64>(<i64>digits) / load<f64>(-power << 3, POWERS);
   if (digits == 0) return 0;
   if (abs(power) > MAX_POWER) return NaN;
   const zeros = clz(digits);
   const product = highProduct(digits << zeros, load<u64>(wide + ((power + MAX_POWER) << 3)));
   const dropped = 10 + (product >> 63);
-  const half = <u64>1 << (dropped - 1);
+  const half = (<u64>1) << (dropped - 1);
   if (half - (product & (2 * half - 1)) <= 2) return NaN;
   const exponent = ((<i64>power * 217706) >> 16) + 1076 + <i64>dropped - <i64>zeros;
   // The mantissa's leading 1, and any carry from rounding, add into the exponent.
-  return reinterpret<f64>((<u64>(exponent - 1) << 52) + (((product >> (dropped - 1)) + 1) >> 1));
+  return reinterpret<f64>(((<u64>(exponent - 1)) << 52) + (((product >> (dropped - 1)) + 1) >> 1));
 }
 
 // @ts-ignore: decorator
@@ -87,9 +95,10 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
 
   // A bit for each byte that is no digit, and one for the end.
   let others = nonDigitsAt(start) | (nonDigitsAt(start + 16) << 16);
-  others |= 1 << <i32>length;
+  others |= 1 << (<i32>length);
   const whole = <usize>ctz(others);
-  let next = whole, fraction: usize = 0;
+  let next = whole,
+    fraction: usize = 0;
   if (whole < length && load<u8>(start + whole) == mark) {
     others &= others - 1;
     next = <usize>ctz(others);
@@ -97,11 +106,16 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
   }
   if (whole + fraction == 0 || whole > 19 || fraction > 24) return NaN;
 
-  let power = -<i32>fraction;
+  let power = -(<i32>fraction);
   if (next < length) {
     const sign = load<u8>(start + next + 1);
     const first = next + 1 + <usize>(sign == 45 || sign == 43);
-    if ((load<u8>(start + next) | 32) != 101 || length - first - 1 >= 3 || first + <usize>ctz(others >>> <i32>first) != length) return NaN;
+    if (
+      (load<u8>(start + next) | 32) != 101 ||
+      length - first - 1 >= 3 ||
+      first + <usize>ctz(others >>> (<i32>first)) != length
+    )
+      return NaN;
     const exponent = <i32>group(end, length - first, 2);
     power += sign == 45 ? -exponent : exponent;
   }
@@ -112,12 +126,13 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
     if (whole + fraction > 19) return NaN;
     digits += before * load<u64>(fraction << 3, WHOLE_POWERS);
   } else if (digits == u64.MAX_VALUE) return NaN;
-  return reinterpret<f64>(reinterpret<u64>(scaled(digits, power, wide)) | (<u64>isNegative << 63));
+  return reinterpret<f64>(reinterpret<u64>(scaled(digits, power, wide)) | ((<u64>isNegative) << 63));
 }
 
 const WHOLE_POWERS = memory.data<u64>([
   1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
-  10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000, 10000000000000000000,
+  10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000,
+  10000000000000000000,
 ]);
 
 /** The digit 0, the digit 9 less that, and what joins digits into 2, 4 and 8. */
@@ -132,20 +147,26 @@ export function parseUsual(ends: usize, stride: usize, row: u32, rows: u32, mark
     const start = load<usize>(ends) + 1;
     let end = load<usize>(ends, 4);
     end -= <usize>(load<u8>(end - 1) == 13);
-    const count = end - start - 2, whole = <u64>load<u8>(start) - 48;
+    const count = end - start - 2,
+      whole = <u64>load<u8>(start) - 48;
     if (count > 19 || whole > 9 || load<u8>(start, 1) != mark) break;
-    const lanes = v128.and(i8x16.sub(v128.load(end - 16), v128.load32_splat(JOINERS)), v128.load(count, LAST_BYTES + 8));
+    const lanes = v128.and(
+      i8x16.sub(v128.load(end - 16), v128.load32_splat(JOINERS)),
+      v128.load(count, LAST_BYTES + 8),
+    );
     if (v128.any_true(i8x16.sub_sat_u(lanes, v128.load32_splat(JOINERS, 4)))) break;
     const twos = i16x8.shr_u(i16x8.mul(lanes, v128.load32_splat(JOINERS, 8)), 8);
     const fours = i32x4.dot_i16x8_s(twos, v128.load32_splat(JOINERS, 12));
-    const eights = <u64>i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load32_splat(JOINERS, 16)), 0);
+    const eights = <u64>(
+      i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load32_splat(JOINERS, 16)), 0)
+    );
     let digits = (eights & 0xffffffff) * 100000000 + (eights >> 32) + whole * load<u64>(count << 3, WHOLE_POWERS);
     if (count > 12) {
       const top = (load<u32>(end - 20) ^ 0x30303030) & load<u32>(count, LAST_BYTES + 4);
       if ((top | (top + 0x06060606)) & 0xf0f0f0f0 || (whole > 0 && count > 18)) break;
       digits += <u64>(((top >> 8) & 15) * 100 + ((top >> 16) & 15) * 10 + (top >> 24)) * 10000000000000000;
     }
-    const value = scaled(digits, -<i32>count, wide);
+    const value = scaled(digits, -(<i32>count), wide);
     if (value != value) break;
     store<f64>(values + (row << 3), value);
   }
@@ -153,12 +174,25 @@ export function parseUsual(ends: usize, stride: usize, row: u32, rows: u32, mark
 }
 
 /** Parses a column of cells, laid out as for `codeTexts`. Lists in `hard` the rows that it left as NaN, and returns how many. */
-export function parseDecimals(ends: usize, stride: usize, rows: u32, mark: u8, wide: usize, values: usize, hard: usize): usize {
+export function parseDecimals(
+  ends: usize,
+  stride: usize,
+  rows: u32,
+  mark: u8,
+  wide: usize,
+  values: usize,
+  hard: usize,
+): usize {
   let next = hard;
   for (let row: u32 = 0; row < rows; row++) {
     row = parseUsual(ends + <usize>row * stride, stride, row, rows, mark, wide, values);
     if (row == rows) break;
-    const value = parse(load<usize>(ends + <usize>row * stride) + 1, load<usize>(ends + <usize>row * stride, 4), mark, wide);
+    const value = parse(
+      load<usize>(ends + <usize>row * stride) + 1,
+      load<usize>(ends + <usize>row * stride, 4),
+      mark,
+      wide,
+    );
     store<f64>(values + (row << 3), value);
     if (value == value) continue;
     store<u32>(next, row);

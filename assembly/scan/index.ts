@@ -1,7 +1,7 @@
 // The scanner of CSV and JSON Lines. It is embedded apart from the other kernels, so that only code that reads files carries it.
 
 export { parseDecimals } from './decimals';
-export { matchedEnd, matchLines } from './json';
+export * from './json';
 export { findRows, linesBefore, numberLines, raggedCells, raggedStart } from './rows';
 export { endsInQuotes, findCells, hasQuotedBreaks, indexLines, rowCount, strayQuote } from './structure';
 export { codeTexts, prepareTexts, textCount } from './texts';

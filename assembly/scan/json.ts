@@ -6,10 +6,23 @@ import { nonDigitsAt } from './decimals';
 import { CR, LF, QUOTE } from './structure';
 
 /** What follows a piece. An item of a wanted list may not be text. Matches src/files/formats/json/template.ts. */
-const enum Next { Value, WantedValue, WantedItem, LineEnd }
+const enum Next {
+  Value,
+  WantedValue,
+  WantedItem,
+  LineEnd,
+}
 
-const BACKSLASH: u8 = 92, MINUS: u8 = 45, PLUS: u8 = 43, POINT: u8 = 46, ZERO: u8 = 48;
-const TRUE: u32 = 0x65757274, NULL: u32 = 0x6c6c756e, FALS: u32 = 0x736c6166, E: u8 = 101, U: u8 = 117;
+const BACKSLASH: u8 = 92,
+  MINUS: u8 = 45,
+  PLUS: u8 = 43,
+  POINT: u8 = 46,
+  ZERO: u8 = 48;
+const TRUE: u32 = 0x65757274,
+  NULL: u32 = 0x6c6c756e,
+  FALS: u32 = 0x736c6166,
+  E: u8 = 101,
+  U: u8 = 117;
 
 /** A quote, a backslash, the last control character. */
 const BYTES = memory.data<i8>([34, 92, 31]);
@@ -44,7 +57,10 @@ function skipDigits(start: usize): usize {
 function skipEscape(at: usize): usize {
   const letter = load<u8>(at, 1);
   if (letter != U) {
-    const isKnown = i8x16.eq(i8x16.splat(letter), i8x16(34, 92, 47, 98, 102, 110, 114, 116, 34, 34, 34, 34, 34, 34, 34, 34));
+    const isKnown = i8x16.eq(
+      i8x16.splat(letter),
+      i8x16(34, 92, 47, 98, 102, 110, 114, 116, 34, 34, 34, 34, 34, 34, 34, 34),
+    );
     return v128.any_true(isKnown) ? at + 2 : 0;
   }
   for (let digit = at + 2; digit < at + 6; digit++) {
@@ -56,10 +72,15 @@ function skipEscape(at: usize): usize {
 // @ts-ignore: decorator
 @inline
 function skipString(at: usize): usize {
-  for (at++; at; ) {
+  for (at++; at;) {
     const bytes = v128.load(at);
     const isControl = i8x16.eq(i8x16.min_u(bytes, v128.load8_splat(BYTES, 2)), bytes);
-    const stops = i8x16.bitmask(v128.or(isControl, v128.or(i8x16.eq(bytes, v128.load8_splat(BYTES)), i8x16.eq(bytes, v128.load8_splat(BYTES, 1)))));
+    const stops = i8x16.bitmask(
+      v128.or(
+        isControl,
+        v128.or(i8x16.eq(bytes, v128.load8_splat(BYTES)), i8x16.eq(bytes, v128.load8_splat(BYTES, 1))),
+      ),
+    );
     at += <usize>ctz(stops | 0x10000);
     if (!stops) continue;
     if (load<u8>(at) == QUOTE) return at + 1;
@@ -77,7 +98,7 @@ function skipNumberOrWord(start: usize): usize {
     const word = load<u32>(start);
     return word == TRUE || word == NULL ? start + 4 : word == FALS && load<u8>(start, 4) == E ? start + 5 : 0;
   }
-  if (<i32>(load<u8>(first) == ZERO) & <i32>(at > first + 1)) return 0;
+  if ((<i32>(load<u8>(first) == ZERO)) & (<i32>(at > first + 1))) return 0;
   if (load<u8>(at) == POINT) at = skipDigits(at + 1);
   if (!at || (load<u8>(at) | 32) != E) return at;
   return skipDigits(at + 1 + <usize>(load<u8>(at, 1) == MINUS || load<u8>(at, 1) == PLUS));
@@ -92,10 +113,13 @@ export let matchedEnd: usize;
  */
 export function matchLines(text: usize, length: usize, template: usize, ends: usize): usize {
   v128.store(text + length, i32x4.splat(0)); // no token or piece holds a zero
-  let lines: usize = 0, piece = template, at = text;
+  let lines: usize = 0,
+    piece = template,
+    at = text;
   matchedEnd = text;
   while (true) {
-    const pieceLength = <usize>load<u16>(piece), next = <Next>load<u16>(piece, 2);
+    const pieceLength = <usize>load<u16>(piece),
+      next = <Next>load<u16>(piece, 2);
     const start = skipText(at, piece + 4, pieceLength);
     if (!start) return lines;
     if (next == Next.LineEnd) {
@@ -110,7 +134,7 @@ export function matchLines(text: usize, length: usize, template: usize, ends: us
     if (!at) return lines;
     store<u32>(ends, start - 1);
     store<u32>(ends, at, 4);
-    ends += <usize>(next != Next.Value) << 3;
+    ends += (<usize>(next != Next.Value)) << 3;
     piece += 4 + pieceLength;
   }
 }

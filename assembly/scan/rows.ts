@@ -29,7 +29,9 @@ export function findRows(ends: usize, count: usize, width: usize, separator: u8)
     while (entry <= last && load<u8>(load<u32>(entry)) != separator) entry += width * 4;
     if (entry > last) return rowCount;
   }
-  let kept = ends, rowStart = ends, previous = <usize>load<u32>(ends);
+  let kept = ends,
+    rowStart = ends,
+    previous = <usize>load<u32>(ends);
   for (let entry = ends + 4; entry <= last; entry += 4) {
     const at = <usize>load<u32>(entry);
     store<u32>((kept += 4), at);
@@ -53,11 +55,19 @@ export function findRows(ends: usize, count: usize, width: usize, separator: u8)
 /** How many line breaks come before an address in the text. */
 export function linesBefore(text: usize, at: usize, lines: usize): u32 {
   const block = lines + (((at - text) >> 6) << 4);
-  return load<u32>(block, 8) + <u32>popcnt(load<u64>(block) & ((<u64>1 << <u64>((at - text) & 63)) - 1));
+  return load<u32>(block, 8) + <u32>popcnt(load<u64>(block) & (((<u64>1) << u64((at - text) & 63)) - 1));
 }
 
 /** Writes the line that each row starts on, counting from `firstLine`, as float64. */
-export function numberLines(text: usize, ends: usize, rows: usize, width: usize, lines: usize, firstLine: f64, out: usize): void {
+export function numberLines(
+  text: usize,
+  ends: usize,
+  rows: usize,
+  width: usize,
+  lines: usize,
+  firstLine: f64,
+  out: usize,
+): void {
   for (let row: usize = 0; row < rows; row++, ends += width * 4) {
     let at = <usize>load<u32>(ends) + 1;
     while (at < <usize>load<u32>(ends, 4) && load<u8>(at) <= SPACE) at++;

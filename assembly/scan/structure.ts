@@ -4,7 +4,10 @@
 
 import { sumBytes } from '../vectors';
 
-export const QUOTE: u8 = 34, LF: u8 = 10, CR: u8 = 13, SPACE: u8 = 32;
+export const QUOTE: u8 = 34,
+  LF: u8 = 10,
+  CR: u8 = 13,
+  SPACE: u8 = 32;
 
 /** Results of the last `findCells`. */
 export let rowCount: u32, hasQuotedBreaks: bool, endsInQuotes: bool, strayQuote: usize;
@@ -12,7 +15,10 @@ export let rowCount: u32, hasQuotedBreaks: bool, endsInQuotes: bool, strayQuote:
 // @ts-ignore: decorator
 @inline
 function bitsOfMasks(a: v128, b: v128, c: v128, d: v128): u64 {
-  return <u64><u32>(i8x16.bitmask(a) | (i8x16.bitmask(b) << 16)) | (<u64><u32>(i8x16.bitmask(c) | (i8x16.bitmask(d) << 16)) << 32);
+  return (
+    (<u64>(<u32>(i8x16.bitmask(a) | (i8x16.bitmask(b) << 16)))) |
+    ((<u64>(<u32>(i8x16.bitmask(c) | (i8x16.bitmask(d) << 16)))) << 32)
+  );
 }
 
 // @ts-ignore: decorator
@@ -69,7 +75,7 @@ const BYTES = memory.data(64, 16);
 // @ts-ignore: decorator
 @inline
 function listStops(stops: u64, block: usize, at: usize): usize {
-  const next = at + (<usize>popcnt(stops) << 2);
+  const next = at + ((<usize>popcnt(stops)) << 2);
   do {
     store<u32>(at, block + <usize>ctz(stops));
     stops &= stops - 1;
@@ -92,24 +98,42 @@ function listStops(stops: u64, block: usize, at: usize): usize {
 // @ts-ignore: decorator
 @inline
 function breaksIn(block: usize, lfs: u64, crs: u64): u64 {
-  return lfs | (crs & ~((lfs >> 1) | (<u64>(load<u8>(block, 64) == LF) << 63)));
+  return lfs | (crs & ~((lfs >> 1) | ((<u64>(load<u8>(block, 64) == LF)) << 63)));
 }
 
 let nextEnd: usize;
 
 /** The short way, for whole blocks with no quote or CR, outside a quoted cell. Returns the first block that is not such. */
 export function findPlainCells(block: usize, end: usize): usize {
-  const separators = v128.load(BYTES), lfs = v128.load(BYTES, 16), crs = v128.load(BYTES, 32), quotes = v128.load(BYTES, 48);
-  let next = nextEnd, counts = i32x4.splat(0);
+  const separators = v128.load(BYTES),
+    lfs = v128.load(BYTES, 16),
+    crs = v128.load(BYTES, 32),
+    quotes = v128.load(BYTES, 48);
+  let next = nextEnd,
+    counts = i32x4.splat(0);
   // A byte lane of `counts` gains up to 4 a block.
   for (end = min(end, block + 63 * 64); block + 64 <= end; block += 64) {
-    const a = v128.load(block), b = v128.load(block, 16), c = v128.load(block, 32), d = v128.load(block, 48);
-    const hasQuote = v128.or(v128.or(i8x16.eq(a, quotes), i8x16.eq(b, quotes)), v128.or(i8x16.eq(c, quotes), i8x16.eq(d, quotes)));
+    const a = v128.load(block),
+      b = v128.load(block, 16),
+      c = v128.load(block, 32),
+      d = v128.load(block, 48);
+    const hasQuote = v128.or(
+      v128.or(i8x16.eq(a, quotes), i8x16.eq(b, quotes)),
+      v128.or(i8x16.eq(c, quotes), i8x16.eq(d, quotes)),
+    );
     const hasReturn = v128.or(v128.or(i8x16.eq(a, crs), i8x16.eq(b, crs)), v128.or(i8x16.eq(c, crs), i8x16.eq(d, crs)));
     if (v128.any_true(v128.or(hasQuote, hasReturn))) break;
-    const lfA = i8x16.eq(a, lfs), lfB = i8x16.eq(b, lfs), lfC = i8x16.eq(c, lfs), lfD = i8x16.eq(d, lfs);
+    const lfA = i8x16.eq(a, lfs),
+      lfB = i8x16.eq(b, lfs),
+      lfC = i8x16.eq(c, lfs),
+      lfD = i8x16.eq(d, lfs);
     counts = i8x16.sub(counts, i8x16.add(i8x16.add(lfA, lfB), i8x16.add(lfC, lfD)));
-    const stops = bitsOfMasks(v128.or(lfA, i8x16.eq(a, separators)), v128.or(lfB, i8x16.eq(b, separators)), v128.or(lfC, i8x16.eq(c, separators)), v128.or(lfD, i8x16.eq(d, separators)));
+    const stops = bitsOfMasks(
+      v128.or(lfA, i8x16.eq(a, separators)),
+      v128.or(lfB, i8x16.eq(b, separators)),
+      v128.or(lfC, i8x16.eq(c, separators)),
+      v128.or(lfD, i8x16.eq(d, separators)),
+    );
     next = listStops(stops, block, next);
   }
   rowCount += sumBytes(counts);
@@ -128,20 +152,25 @@ export function findCells(text: usize, length: usize, separator: u8, ends: usize
   store<u32>(ends, text - 1);
   nextEnd = ends + 4;
   rowCount = strayQuote = 0;
-  let inside: u64 = 0, afterClosing: u64 = 0, quotedBreaks: u64 = 0;
+  let inside: u64 = 0,
+    afterClosing: u64 = 0,
+    quotedBreaks: u64 = 0;
   let isPlain = true;
 
   for (let block = text; block < end; block += 64) {
     if (isPlain) block = findPlainCells(block, end);
     if (block == end) break;
-    const a = v128.load(block), b = v128.load(block, 16), c = v128.load(block, 32), d = v128.load(block, 48);
-    const inText: u64 = end - block >= 64 ? -1 : (<u64>1 << <u64>(end - block)) - 1;
+    const a = v128.load(block),
+      b = v128.load(block, 16),
+      c = v128.load(block, 32),
+      d = v128.load(block, 48);
+    const inText: u64 = end - block >= 64 ? -1 : ((<u64>1) << u64(end - block)) - 1;
     const returns = bitsOf(a, b, c, d, v128.load(BYTES, 32));
     const breaks = breaksIn(block, bitsOf(a, b, c, d, v128.load(BYTES, 16)), returns);
     const stops = bitsOf(a, b, c, d, v128.load(BYTES)) | breaks;
     let marks = bitsOf(a, b, c, d, v128.load(BYTES, 48));
     let quoted = prefixXor(marks) ^ inside;
-    const mayOpen = (stops << 1) | <u64>(<usize>load<u32>(nextEnd - 4) == block - 1) | afterClosing;
+    const mayOpen = (stops << 1) | (<u64>(<usize>load<u32>(nextEnd - 4) == block - 1)) | afterClosing;
     if (marks & quoted & ~(mayOpen | ((marks & ~quoted) << 1))) {
       marks = realQuotes(marks, mayOpen, inside != 0);
       quoted = prefixXor(marks) ^ inside;
@@ -149,7 +178,7 @@ export function findCells(text: usize, length: usize, separator: u8, ends: usize
     const closings = marks & ~quoted;
     const strays = ((closings << 1) | afterClosing) & ~(stops | marks | returns);
     afterClosing = closings >> 63;
-    inside = <u64>(<i64>quoted >> 63);
+    inside = <u64>((<i64>quoted) >> 63);
     isPlain = (marks | returns | inside) == 0;
     quotedBreaks |= breaks & inText & quoted;
     rowCount += <u32>popcnt(breaks & inText & ~quoted);
@@ -169,7 +198,10 @@ export function findCells(text: usize, length: usize, separator: u8, ends: usize
 export function indexLines(text: usize, length: usize, lines: usize): void {
   let before: u32 = 0;
   for (let block = text; block <= text + length; block += 64, lines += 16) {
-    const a = v128.load(block), b = v128.load(block, 16), c = v128.load(block, 32), d = v128.load(block, 48);
+    const a = v128.load(block),
+      b = v128.load(block, 16),
+      c = v128.load(block, 32),
+      d = v128.load(block, 48);
     const breaks = breaksIn(block, bitsOf(a, b, c, d, v128.load(BYTES, 16)), bitsOf(a, b, c, d, v128.load(BYTES, 32)));
     store<u64>(lines, breaks);
     store<u32>(lines, before, 8);

@@ -38,7 +38,8 @@ function hashOfRest(hash: u64, start: usize, end: usize): u64 {
 
 function restEquals(kept: usize, start: usize, length: usize): bool {
   let differences = v128.xor(v128.load(kept + length - 16), v128.load(start + length - 16));
-  for (let at: usize = 16; at + 16 < length; at += 16) differences = v128.or(differences, v128.xor(v128.load(kept + at), v128.load(start + at)));
+  for (let at: usize = 16; at + 16 < length; at += 16)
+    differences = v128.or(differences, v128.xor(v128.load(kept + at), v128.load(start + at)));
   return !v128.any_true(differences);
 }
 
@@ -59,7 +60,7 @@ function find(start: usize, length: usize): usize {
   store<u32>(entry, arenaNext, 20);
   store<u32>(entry, textCount++, 24);
   store<u32>(entry, slot, 28);
-  if (length == 1) store<u32>(<usize>load<u8>(start) << 2, entry, SINGLES);
+  if (length == 1) store<u32>((<usize>load<u8>(start)) << 2, entry, SINGLES);
   memory.copy(arenaNext, start, length);
   arenaNext += length;
   store<u32>(slots + (slot << 2), entry);
@@ -69,7 +70,8 @@ function find(start: usize, length: usize): usize {
 /** Codes cells for as long as each is one byte that has been met, as 0 and 1 are. */
 export function codeSingles(ends: usize, stride: usize, gap: usize, codes: usize, stop: usize): usize {
   for (; codes < stop; codes += 4, ends += stride) {
-    const start = load<usize>(ends) + gap, entry = load<usize>(<usize>load<u8>(start) << 2, SINGLES);
+    const start = load<usize>(ends) + gap,
+      entry = load<usize>((<usize>load<u8>(start)) << 2, SINGLES);
     if (load<usize>(ends, 4) != start + 1 || !entry) break;
     store<u32>(codes, load<u32>(entry, 24));
   }
@@ -80,10 +82,11 @@ export function codeSingles(ends: usize, stride: usize, gap: usize, codes: usize
 export function codeKnown(ends: usize, stride: usize, gap: usize, codes: usize, stop: usize): usize {
   const table = slots;
   for (; codes < stop; codes += 4, ends += stride) {
-    const start = load<usize>(ends) + gap, length = load<usize>(ends, 4) - start;
+    const start = load<usize>(ends) + gap,
+      length = load<usize>(ends, 4) - start;
     if (length > 16) break;
     const key = v128.and(v128.load(start), v128.load(length << 4, MASKS));
-    const entry = load<usize>(table + (<usize>(hashOfShort(key) >> (64 - SLOT_BITS)) << 2));
+    const entry = load<usize>(table + ((<usize>(hashOfShort(key) >> (64 - SLOT_BITS))) << 2));
     if (v128.any_true(v128.xor(v128.load(entry), key))) break;
     // An empty slot leads to address 0, where the memory is all zeros: hence the stored length is one more.
     if (load<usize>(entry, 16) != length + 1) break;
@@ -105,7 +108,8 @@ function hashOfShort(key: v128): u64 {
 export function codeTexts(ends: usize, stride: usize, gap: usize, rows: usize, codes: usize): bool {
   const stop = codes + rows * 4;
   while (codes < stop) {
-    const start = load<usize>(ends) + gap, length = load<usize>(ends, 4) - start;
+    const start = load<usize>(ends) + gap,
+      length = load<usize>(ends, 4) - start;
     const entry = find(start, length);
     if (!entry) return false;
     store<u32>(codes, load<u32>(entry, 24));

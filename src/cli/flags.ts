@@ -72,7 +72,12 @@ export function addReadingFlags(command: Command): Command {
     .option('--weights <column>', "each row's weight")
     .option('--by <column>', 'report on each group; repeat to cross columns', repeatable(String))
     .optionsGroup('Reading:')
-    .option('--id <column>', 'join separate files on this column, and not by order')
+    .option('--id <column>', 'join separate files on this column, and not by order; repeatable', repeatable(String))
+    .option('--by-order', 'pair separate files by position, whatever their keys')
+    .option('--separator <char>', 'between cells: a character, tab or space')
+    .option('--quote <style>', 'how a quote is escaped: double, backslash or none')
+    .option('--skip-bad-rows', 'pass over rows that cannot be read, and say which')
+    .option('--header', 'the first line is a header')
     .option('--no-header', 'the first line is data; columns are called 1, 2, ...')
     .option('--encoding <name>', 'of text files, such as windows-1252 (default: utf-8)')
     .option('--skip-missing', 'leave out rows with a missing value')
@@ -177,8 +182,6 @@ export function optionsOf(flags: Flags): FilesOptions {
   } = flags;
   return {
     ...options,
-    // commander sets `header` to true where --no-header is not given.
-    header: flags.header === false ? false : undefined,
     missing: skipMissing ? 'skip' : flags.missing,
     threshold: goalOf(flags) ?? flags.threshold,
     intervals: intervalsOf(flags),

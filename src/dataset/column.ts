@@ -7,7 +7,11 @@ import { isMissing } from '../label.js';
 /** What a source declared, where the array alone does not show it. */
 export type DeclaredType =
   /** Half-precision floats, widened into a Float32Array. Thresholds are rounded to them. */
-  'float16';
+  | 'float16'
+  /** An ordered categorical: the dictionary lists the classes from lowest to highest. */
+  | 'ordered'
+  /** Times read for use as numbers: milliseconds since 1970, in UTC. Read as labels, they are ISO 8601 text. */
+  | 'time';
 
 /** Rows that each hold a list, of any length. */
 export interface Lists {

@@ -6,11 +6,10 @@ import { type CsvHints, openCsv } from './formats/csv/reader.js';
 import { openJsonArray } from './formats/json/array.js';
 import { openJsonLines } from './formats/json/lines.js';
 import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './io/source.js';
+import type { ReadingOptions } from './options.js';
 import type { Table } from './table.js';
 
-export interface OpenHints extends CsvHints {
-  encoding?: string;
-}
+export interface OpenHints extends CsvHints, ReadingOptions {}
 
 const SAVE_AS = 'Save the data as CSV, JSON Lines, Parquet, Arrow or .npy.';
 

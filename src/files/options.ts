@@ -27,12 +27,20 @@ export interface RoleChoices {
 export interface ReadingOptions {
   /** Of text files, as `TextDecoder` names it. UTF-8 by default. */
   encoding?: string;
-  /** False if a text file's first line is data. Its columns are then called 1, 2, and so on. */
+  /** Between a text file's cells: one character, `'tab'` or `'space'`. */
+  separator?: string;
+  /** How a text file writes a quote inside a quoted cell: twice, or after a backslash. With `'none'`, no cell is quoted. */
+  quote?: 'double' | 'backslash' | 'none';
+  /** Pass over rows that cannot be read. They are counted and reported. */
+  skipBadRows?: boolean;
+  /** Pair separate files by position, whatever their keys. */
+  byOrder?: boolean;
+  /** True if a text file's first line is a header, and false if it is data. Its columns are then called 1, 2, and so on. */
   header?: boolean;
   /** What to do with labels that differ only by letter case, width or a final period. They are refused by default. */
   similarLabels?: 'merge' | 'keep';
-  /** The column that joins separate files of truth and predictions. */
-  id?: string;
+  /** The column that joins separate files of truth and predictions, or several that do together. */
+  id?: ColumnChoice;
 }
 
 export interface FileOptions extends Options, RoleChoices, ReadingOptions {
@@ -66,7 +74,14 @@ export const FILE_RULES: Rules = {
   encoding: rule(isEncoding, 'the name of an encoding, such as windows-1252 or utf-16le'),
   header: flag,
   similarLabels: oneOf('merge', 'keep'),
-  id: name,
+  id: names,
+  separator: rule(
+    (value) => /^([^\r\n"\u0080-\uffff]|tab|space)$/.test(String(value)),
+    'one character, "tab" or "space"',
+  ),
+  quote: oneOf('double', 'backslash', 'none'),
+  skipBadRows: flag,
+  byOrder: flag,
   onProgress: rule((value) => typeof value === 'function', 'a function'),
   signal: rule((value) => typeof (value as AbortSignal)?.throwIfAborted === 'function', 'an AbortSignal'),
 };
@@ -80,11 +95,11 @@ export interface Request {
 }
 
 export function toRequest(given: FileOptions, rules = FILE_RULES): Request {
-  const { truth, predicted, scores, confidence, weights, by, encoding, header, similarLabels, id, onProgress, signal } =
-    checkOptions(given, rules);
+  const { truth, predicted, scores, confidence, weights, by, onProgress, signal } = checkOptions(given, rules);
+  const { encoding, separator, quote, header, skipBadRows, similarLabels, id, byOrder } = given;
   return {
     roles: { truth, predicted, scores, confidence, weights, by },
-    reading: { encoding, header, similarLabels, id },
+    reading: { encoding, separator, quote, header, skipBadRows, similarLabels, id, byOrder },
     options: Object.fromEntries(
       Object.entries(given).filter(([name, value]) => name in OPTION_RULES && value !== undefined),
     ),

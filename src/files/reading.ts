@@ -25,8 +25,7 @@ type OnRows = (rows: number) => void;
 export function hintsFor({ roles, reading, options }: Pick<Request, 'roles' | 'reading' | 'options'>): OpenHints {
   return {
     names: namedColumns(roles),
-    header: reading.header,
-    encoding: reading.encoding,
+    ...reading,
     engine: options.engine,
     hasLabels: !!options.labels,
   };

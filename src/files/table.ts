@@ -3,6 +3,7 @@
 import type { Column } from '../dataset/column.js';
 import type { Use } from '../dataset/inputs/types.js';
 import type { FileLocation } from '../errors/error.js';
+import type { BadRows } from '../tally/provenance.js';
 
 export interface Wanted {
   /** One of the table's `columns`, or a path into one. */
@@ -17,6 +18,8 @@ export interface Chunk {
   rows: number;
   /** In the order wanted, as the file has them. Their arrays are lent until the next chunk is asked for. */
   columns: Column[];
+  /** With `skipBadRows`: those passed over since the chunk before. A chunk may then have no rows. */
+  badRows?: BadRows;
   /** Where a row lies. It stays usable after later chunks. */
   locate(row: number, wanted: number): FileLocation;
 }
@@ -36,7 +39,7 @@ export interface Covered {
   lines: number;
 }
 
-export type Format = 'csv' | 'jsonl' | 'json' | 'parquet' | 'arrow' | 'npy' | 'several files';
+export type Format = 'csv' | 'jsonl' | 'json' | 'parquet' | 'arrow' | 'npy' | 'xlsx' | 'several files';
 
 export interface Table {
   readonly name: string;
@@ -44,6 +47,10 @@ export interface Table {
   readonly columns: readonly string[];
   /** Whether columns may hold objects and lists, to be reached by paths such as `out[0].label`. */
   readonly isNested?: boolean;
+  /** What was worked out about the file, where that is not the obvious reading: `cells split by spaces`. */
+  readonly guesses?: readonly string[];
+  /** The keys and values that a typed format stores beside its schema. */
+  readonly metadata?: ReadonlyMap<string, string>;
   /** In order. Absent if the table is read from front to back. */
   spans?(): Span[];
   read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered | undefined>;

@@ -12,7 +12,8 @@ import { checkModels, type Model, modelArgument } from '../files/schema/models.j
 import { findColumns, listOf } from '../files/schema/names.js';
 import { type Field, makePlan, type Plan, type Role } from '../files/schema/plan.js';
 import type { Table } from '../files/table.js';
-import { expandFolders, openPath, STANDARD_INPUT, sizeOf, splitPath } from './paths.js';
+import { expandFolders } from './folders.js';
+import { openPath, STANDARD_INPUT, sizeOf, splitPath } from './paths.js';
 
 export interface OpenFile {
   table: Table;
@@ -76,7 +77,11 @@ export async function withDataSet<T>(
   let dataSet: DataSet | undefined;
   try {
     dataSet = await (paths.length > 0
-      ? openAlike(expandFolders(paths), request, models ?? [])
+      ? openAlike(
+          expandFolders(paths).map(({ path }) => path),
+          request,
+          models ?? [],
+        )
       : openByRole(request, models ?? []));
     return await use(dataSet);
   } catch (error) {

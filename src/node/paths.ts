@@ -1,7 +1,6 @@
 // Paths as sources of bytes.
 
-import { closeSync, createReadStream, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { fileError, type Source, streamSource } from '../files/io/source.js';
 
 export const STANDARD_INPUT = '-';
@@ -62,19 +61,6 @@ export function openPath(path: string): Source {
 export function sizeOf(path: string): number | undefined {
   const stats = path === STANDARD_INPUT ? undefined : onPath(path, () => statSync(path));
   return stats?.isFile() ? stats.size : undefined;
-}
-
-/** A folder stands for the files under it, less those that Spark marks as not data with a leading _ or a dot. */
-export function expandFolders(paths: readonly string[]): string[] {
-  return paths.flatMap((path) => {
-    if (path === STANDARD_INPUT || !onPath(path, () => statSync(path)).isDirectory()) return [path];
-    const listed = onPath(path, () => readdirSync(path));
-    // In a job that is marked as finished, a part of no bytes is a partition with no rows, and not a failed write.
-    const isFinished = listed.includes('_SUCCESS');
-    const names = listed.filter((name) => !/^[_.]/.test(name) && !(isFinished && sizeOf(join(path, name)) === 0));
-    if (names.length === 0) throw fileError({ name: path }, 'this folder is empty.');
-    return expandFolders(names.sort().map((name) => join(path, name)));
-  });
 }
 
 /** `FILE` or `FILE:COLUMNS`. Either part may hold a colon. */

@@ -1,6 +1,7 @@
 // Plain sentences on what the numbers mean, given only when it matters.
 
 import { liesInUnitRange } from '../dataset/numbers.js';
+import { showLocation } from '../errors/error.js';
 import { show, showList } from '../errors/show.js';
 import type { Wording } from '../errors/wording.js';
 import { option, say } from '../errors/wording.js';
@@ -106,9 +107,22 @@ const leansPositive: NoteRule = (report, measured) => {
   );
 };
 
-const skippedRows: NoteRule = ({ skipped }) =>
-  skipped > 0 &&
-  `${plural(skipped, 'row')} with an ignored or missing value ${skipped === 1 ? 'was' : 'were'} left out.`;
+const skippedRows: NoteRule = ({ skipped: all }, { part }, { ordered }) => {
+  const skipped = all - (part === ordered.whole ? (ordered.provenance.badRows?.count ?? 0) : 0);
+  return (
+    skipped > 0 &&
+    `${plural(skipped, 'row')} with an ignored or missing value ${skipped === 1 ? 'was' : 'were'} left out.`
+  );
+};
+
+const badRows: NoteRule = (_report, _measured, { ordered }) => {
+  const { count = 0, locations = [] } = ordered.provenance.badRows ?? {};
+  const places = `${count > locations.length ? 'the first are ' : ''}${locations.map(showLocation).join('; ')}`;
+  return (
+    count > 0 &&
+    `${plural(count, 'row')} could not be read, and ${count === 1 ? 'was' : 'were'} passed over: ${places}.`
+  );
+};
 
 const smallGroup: NoteRule = ({ samples }, { part, evidence }) => {
   const rows = evidence.options.frequencyWeights ? (evidence.counts?.total ?? sumOf(part.cells.weight)) : samples;
@@ -167,6 +181,7 @@ const SHARED: [string, NoteRule][] = [
 ];
 const OF_GROUP: [string, NoteRule][] = [['small-group', smallGroup]];
 const OF_WHOLE: [string, NoteRule][] = [
+  ['bad-rows', badRows],
   ['tuned-on-same-rows', tunedOnSameRows],
   ['threshold-unused', thresholdUnused],
   ['other-scale', otherScale],

@@ -16,6 +16,7 @@ import { type Cells, eachRun, renumbered, total } from './cells.js';
 import { noRows } from './class-counts.js';
 import { type Classes, findClasses, IN_PREDICTED, IN_TRUTH } from './classes.js';
 import { labelsMet } from './multilabel.js';
+import type { Provenance } from './provenance.js';
 import type { RowStore } from './row-store.js';
 import type { SummingContext, Sums } from './sums.js';
 import { mergeSums } from './sums.js';
@@ -53,6 +54,7 @@ export class OrderedTally implements SummingContext {
   readonly scoreFacts: ScoreFacts;
   readonly scoreType: FloatType;
   readonly labelCount: number;
+  readonly provenance: Provenance;
   readonly classes: Classes;
   /** The index of each of the tally's label ids among `classes`. */
   readonly indexOfId: number[];
@@ -64,6 +66,7 @@ export class OrderedTally implements SummingContext {
     if (!task || cells.length === 0) throw noRows(skipped.length > 0);
     ({ engine: this.engine, options: this.options } = codebook);
     this.scoreFacts = tally.scoreFacts;
+    this.provenance = tally.provenance;
     this.scoreType = tally.scoreFacts.type;
     this.labelCount = codebook.labels.keys.length;
     this.task = task;
@@ -79,7 +82,7 @@ export class OrderedTally implements SummingContext {
     this.whole = {
       cells: whole,
       samples: total(whole.rows),
-      skipped: total(skipped.unsorted().rows),
+      skipped: total(skipped.unsorted().rows) + (this.provenance.badRows?.count ?? 0),
       sums,
       pieces: piecesOf(store, task),
       get rows() {

@@ -13,6 +13,8 @@ import type { Task } from '../dataset/task.js';
 import type { LabelKey } from '../label.js';
 import type { Cells } from './cells.js';
 import { CellTable } from './cells.js';
+import type { Provenance } from './provenance.js';
+import { mergeProvenance } from './provenance.js';
 import { RowStore } from './row-store.js';
 import type { SumsState } from './sums.js';
 import { Sums } from './sums.js';
@@ -29,6 +31,7 @@ export interface TallyState {
   scoreFacts: ScoreFacts;
   sums: (SumsState | null)[];
   rows: EncodedRows[];
+  provenance: Provenance;
 }
 
 /** Everything that is kept of the datasets added so far. Tallies merge. */
@@ -38,6 +41,7 @@ export class Tally {
   /** Of (0, 0, group). */
   readonly skipped = new CellTable();
   scoreFacts = NO_SCORES;
+  provenance: Provenance = {};
   /** Rows with scores are either kept whole, for exact ranking, or summed by group as they come. */
   readonly store = new RowStore();
   readonly sums: (Sums | undefined)[] = [];
@@ -77,13 +81,17 @@ export class Tally {
       scoreFacts: this.scoreFacts,
       sums: Array.from(this.sums, (sums) => sums?.state() ?? null),
       rows: [...this.store.parts],
+      provenance: this.provenance,
     };
   }
 
   /** Adds the rows of another tally, made with the same options. Its kept rows are shared, and never changed. */
   absorb(state: TallyState): void {
-    const { task: other } = state;
-    if (!other) return;
+    if (state.task) this.absorbRows(state, state.task);
+    this.provenance = mergeProvenance(this.provenance, state.provenance);
+  }
+
+  private absorbRows(state: TallyState, other: Task): void {
     this.atomically(() => {
       const { codebook } = this;
       // Rows that were all left out say nothing of the task or the labels.

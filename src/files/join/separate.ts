@@ -7,7 +7,7 @@ import type { Source } from '../io/source.js';
 import { openTable } from '../open.js';
 import type { Request } from '../options.js';
 import { hintsFor } from '../reading.js';
-import { columnError, findColumns, usualColumns, whatItHas } from '../schema/names.js';
+import { columnError, findColumns, listOf, usualColumns, whatItHas } from '../schema/names.js';
 import { type Field, type Plan, planOf, type Role } from '../schema/plan.js';
 import type { Table } from '../table.js';
 import { foldName } from '../values/spelling.js';
@@ -30,7 +30,9 @@ const isIndex = (column: string): boolean =>
 /** The columns that a file holds for a role: those named, or its only one, or the one with a usual name, or all. */
 function columnsOfRole(table: Table, role: Role, named: string | undefined, { options, reading }: Request): string[] {
   if (named !== undefined) return findColumns(table, named);
-  const data = table.columns.filter((column) => !isIndex(column) && foldName(column) !== foldName(reading.id ?? ''));
+  const data = table.columns.filter(
+    (column) => !isIndex(column) && foldName(column) !== foldName(listOf(reading.id)[0] ?? ''),
+  );
   const usual = role === 'truth' || role === 'predicted' || role === 'scores' ? usualColumns(table, role) : [];
   if (table.columns.length === 1) return [...table.columns];
   if (data.length === 1 || usual.length === 1) return findColumns(table, data.length === 1 ? data : usual);
@@ -50,7 +52,7 @@ export async function openSeparate(
 ): Promise<{ table: Table; plan: Plan }> {
   const [tables, fields]: [Table[], Field[]] = [[], []];
   for (const [file, { role, argument = role, source, named }] of files.entries()) {
-    const names = [named ?? [], request.reading.id ?? []].flat();
+    const names = [...listOf(named), ...listOf(request.reading.id)];
     const table = await openTable(source, { ...hintsFor(request), names, isOneRole: true });
     const columns = columnsOfRole(table, role, named, request);
     // A bare column of groups is called after its file.
@@ -63,5 +65,5 @@ export async function openSeparate(
       );
     else fields.push({ role, argument, columns, file });
   }
-  return { table: joinTables(tables, request.reading.id), plan: planOf(fields, request) };
+  return { table: joinTables(tables, listOf(request.reading.id)[0]), plan: planOf(fields, request) };
 }

@@ -12,7 +12,8 @@ const MAX_TEXTS = 1_400_000;
 const ARENA_BYTES = 2 ** 26;
 /** Matches assembly/scan/decimals.ts. */
 const MAX_POWER = 280;
-const TEMPLATE_BYTES = 2 ** 19;
+/** For json.ts to lay out. */
+const JSON_BYTES = 2 ** 19;
 /** Up to these, a scanner has touched a few megabytes. */
 const LIGHT_TEXTS = 1024;
 const LIGHT_WINDOW = 2 ** 20;
@@ -26,7 +27,7 @@ function layOut() {
     powers: layout.take(8 * (2 * MAX_POWER + 1)),
     results: layout.take(8 * RUN),
     hard: layout.take(4 * RUN),
-    template: layout.take(TEMPLATE_BYTES),
+    json: layout.take(JSON_BYTES),
     text: layout.take(MAX_WINDOW),
     ends: layout.take(4 * MAX_WINDOW),
     lines: layout.take(MAX_WINDOW / 4 + 32),
@@ -54,10 +55,10 @@ export interface Structure {
 export class Scanner {
   /** The window. The caller fills it from the start of a row. */
   readonly text: Uint8Array;
-  private readonly kernels: Kernels;
-  private readonly at = layOut();
-  private readonly buffer: ArrayBuffer;
-  private readonly words: Int32Array;
+  readonly kernels: Kernels;
+  readonly at = layOut();
+  readonly buffer: ArrayBuffer;
+  readonly words: Int32Array;
   private isLent = false;
   private isHeavy = false;
   private hasPowers = false;
@@ -65,7 +66,8 @@ export class Scanner {
   private cells = 0;
   /** The length of the text, until its line breaks have been indexed. Most windows never need that. */
   private unindexed = -1;
-  private width = 1;
+  /** The cells in a row. */
+  width = 1;
 
   private constructor(private readonly module: WebAssembly.Module) {
     const memory = reserveMemory(this.at.end);
@@ -91,15 +93,6 @@ export class Scanner {
     this.isHeavy ||= this.textCount > LIGHT_TEXTS;
     if (this.isLent) released.set(this.module, this.isHeavy ? new WeakRef(this) : { deref: () => this });
     this.isLent = false;
-  }
-
-  /** Goes through lines of JSON that fit a template. Each then has `2 * values` cells, of which the even ones are its wanted values. */
-  matchLines(length: number, template: Uint8Array, values: number): { lines: number; bytes: number } {
-    const { kernels, at } = this;
-    new Uint8Array(this.buffer).set(template, at.template);
-    this.width = 2 * values;
-    const lines = kernels.matchLines(at.text, length, at.template, at.ends);
-    return { lines, bytes: kernels.matchedEnd.value - at.text };
   }
 
   findCells(length: number, separator: string): Structure {

@@ -1,6 +1,7 @@
 // JSON Lines. Lines that fit a template go through the scanner, and all others through JSON.parse.
 
 import { defaultEngine } from '../../../engine/engine.js';
+import { matchLines } from '../../../engine/wasm/scan/json.js';
 import { Scanner } from '../../../engine/wasm/scan/scanner.js';
 import type { FileLocation } from '../../../errors/error.js';
 import { printable, show } from '../../../errors/show.js';
@@ -175,7 +176,7 @@ class JsonLinesTable implements Table {
         cursor.position,
         Math.min(SCAN_WINDOW, cursor.end - cursor.position),
       );
-      const { lines, bytes } = scanner.matchLines(length, template.bytes, template.width);
+      const { lines, bytes } = matchLines(scanner, length, template.bytes, template.width);
       fits = lines > 0 && matched.add(lines, template, wanted);
       if (fits) [cursor.position, cursor.line] = [cursor.position + bytes, cursor.line + lines];
       fits &&= cursor.position < cursor.end;

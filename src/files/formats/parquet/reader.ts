@@ -86,19 +86,19 @@ class ParquetTable implements Table {
   constructor(
     private readonly source: Source,
     private readonly file: AsyncBuffer,
-    private readonly metadata: FileMetaData,
+    private readonly footer: FileMetaData,
     private readonly engine: EngineChoice,
   ) {
     this.name = source.name;
-    this.schema = parquetSchema(metadata);
+    this.schema = parquetSchema(footer);
     this.columns = pathsOf(this.schema);
-    for (const [group, { num_rows }] of metadata.row_groups.entries())
+    for (const [group, { num_rows }] of footer.row_groups.entries())
       this.firstRows.push(this.firstRows[group] + Number(num_rows));
   }
 
   spans(): Span[] {
     const spans: Span[] = [{ start: 0, end: 0, firstLine: 1 }];
-    for (let group = 0; group < this.metadata.row_groups.length; group++) {
+    for (let group = 0; group < this.footer.row_groups.length; group++) {
       if (this.firstRows[group] - this.firstRows[spans[spans.length - 1].start] >= SPAN_ROWS)
         spans.push({ start: group, end: group, firstLine: 1 });
       spans[spans.length - 1].end++;
@@ -108,7 +108,7 @@ class ParquetTable implements Table {
 
   async *read(
     wanted: readonly Wanted[],
-    { start, end }: Span = { start: 0, end: this.metadata.row_groups.length },
+    { start, end }: Span = { start: 0, end: this.footer.row_groups.length },
   ): AsyncGenerator<Chunk, Covered> {
     const topLevel = this.schema.children.map(({ element }) => element.name);
     for (let group = start; group < end; group++) {
@@ -131,7 +131,7 @@ class ParquetTable implements Table {
   }
 
   private async readColumn(group: number, column: SchemaTree, asValues: boolean): Promise<Column | unknown[]> {
-    const { file, metadata, schema } = this;
+    const { file, footer: metadata, schema } = this;
     const { name } = column.element;
     try {
       const chunks = metadata.row_groups[group].columns.flatMap(({ meta_data }) =>
