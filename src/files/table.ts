@@ -6,12 +6,21 @@ import type { FileLocation } from '../errors/error.js';
 import type { BadRows } from '../tally/provenance.js';
 
 export interface Wanted {
-  /** One of the table's `columns`, or a path into one. */
+  /** One of the table's `columns`, or a path into one; or `#3` for the third, where its name is not unique. */
   column: string;
   /** An id is read as a label is, but may have as many distinct values as there are rows. */
   use: Use | 'id';
   /** Which of the files of a joined table holds it. */
   file?: number;
+}
+
+/**
+ * A line that is not plainly a row, which a join by order must know of to keep its files in step. A `blank` line and a
+ * `bad` row were passed over just before `row`. An `empty` one is `row` itself, and is data only if another file has some.
+ */
+export interface Gap {
+  row: number;
+  kind: 'blank' | 'bad' | 'empty';
 }
 
 export interface Chunk {
@@ -20,6 +29,8 @@ export interface Chunk {
   columns: Column[];
   /** With `skipBadRows`: those passed over since the chunk before. A chunk may then have no rows. */
   badRows?: BadRows;
+  /** In the file's order. Only a file that holds one role needs to list them. */
+  gaps?: Gap[];
   /** Where a row lies. It stays usable after later chunks. */
   locate(row: number, wanted: number): FileLocation;
 }

@@ -34,6 +34,8 @@ export interface CsvHints extends Hints {
   engine?: EngineChoice;
   /** Whether the classes are declared, so that a row of totals is refused by them. */
   hasLabels?: boolean;
+  /** Whether an empty cell is an empty list, so that a row of them is data. */
+  isMultilabel?: boolean;
 }
 
 export async function openCsv(source: Source, hints: CsvHints): Promise<Table> {
