@@ -4,6 +4,7 @@ import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
 import { FILE_RULES } from '../files/options.js';
 import { reportOnFiles } from '../files/reading.js';
+import { noFindings } from '../files/schema/findings.js';
 import type { Model } from '../files/schema/models.js';
 import { describeColumns, type Plan } from '../files/schema/plan.js';
 import { compareFiles, tallyFiles } from '../node/evaluate.js';
@@ -60,12 +61,13 @@ export async function mergeCommand(paths: string[], flags: Flags): Promise<numbe
       'Spellings merge as rows are read.',
       say`Save the states with ${option('similarLabels', 'merge')}.`,
     );
-  const tally = mergeStates(paths, { engine, ...(intervals && { intervals }) });
+  const tally = await mergeStates(paths, { engine, ...(intervals && { intervals }) });
   const plan: Plan = {
     fields: [],
     options: tally.codebook.options,
     reading: { similarLabels },
     isMatched: true,
+    findings: noFindings(),
     notes: [],
   };
   return conclude(tally, plan, paths.length > 1 ? `${paths[0]} and ${paths.length - 1} more` : paths[0], flags);

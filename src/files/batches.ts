@@ -2,98 +2,148 @@
 
 import { withDictionary } from '../dataset/axis.js';
 import type { Column, NamedColumn } from '../dataset/column.js';
+import { takeRows } from '../dataset/column-rows.js';
 import type { Roles } from '../dataset/roles.js';
 import { selectEngine } from '../engine/engine.js';
 import type { FileLocation } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
-import { keyOf } from '../label.js';
+import { showList } from '../errors/show.js';
+import { option, say } from '../errors/wording.js';
+import { keyOf, type Label } from '../label.js';
 import { ignoredLabels, isMultilabel } from '../options/types.js';
-import { matchColumns, needsMatching } from './schema/matching.js';
+import { type BadRows, LISTED_BAD_ROWS, mergeBadRows } from '../tally/provenance.js';
+import { RepeatWatch } from './schema/counts.js';
+import { addGuesses } from './schema/findings.js';
+import { LIST_THE_CLASSES, matchColumns, needsMatching } from './schema/matching.js';
 import { findColumn } from './schema/names.js';
 import type { Field, Plan } from './schema/plan.js';
 import type { Chunk, Covered, Span, Table, Wanted } from './table.js';
 import { CellRules } from './values/cell-rules.js';
+import { checkLevels, levelsOf } from './values/levels.js';
+import { NumberCells } from './values/number-cells.js';
 
-/** A chunk with one column for each of the plan's fields. */
+/** A chunk with one column for each of the plan's fields. Its arrays are lent until the next is asked for. */
 export interface FileBatch {
   rows: number;
   fields: Column[];
+  badRows?: BadRows;
   locate(row: number, field: number): FileLocation;
+}
+
+const holdsLabels = ({ role, columns }: Field): boolean =>
+  (role === 'truth' || role === 'predicted') && columns.length === 1;
+
+function wantedOf(table: Table, field: Field): Wanted[] {
+  const { role, columns, file } = field;
+  const use = role === 'group' || holdsLabels(field) ? 'label' : 'number';
+  return columns.map((column) => ({ column: file === undefined ? findColumn(table, column) : column, use, file }));
+}
+
+/** For each field, where each of its columns is among those wanted. Matching may then reorder a field's columns. */
+function indexesOf(fields: readonly Field[]): Map<string, number>[] {
+  let next = 0;
+  return fields.map(({ columns }) => new Map(columns.map((name) => [name, next++])));
 }
 
 /** Reads any number of tables and spans by one plan, remembering how their labels are spelt. */
 export class BatchReader {
   private rules: CellRules;
+  private readonly numbers = new NumberCells();
 
   constructor(readonly plan: Plan) {
-    this.rules = this.makeRules();
+    this.rules = new CellRules(plan);
   }
 
   async *read(table: Table, span?: Span): AsyncGenerator<FileBatch, Covered | undefined> {
     const { plan } = this;
-    const names = plan.fields.flatMap(({ columns }) => columns);
-    const wanted = plan.fields.flatMap(({ role, columns, file }): Wanted[] => {
-      const isLabel = role === 'group' || ((role === 'truth' || role === 'predicted') && columns.length === 1);
-      return columns.map((column) => ({
-        column: file === undefined ? findColumn(table, column) : column,
-        use: isLabel ? 'label' : 'number',
-        file,
-      }));
-    });
+    const wanted = plan.fields.flatMap((field) => wantedOf(table, field));
+    const indexes = indexesOf(plan.fields);
+    const repeats = plan.countColumn === undefined ? undefined : new RepeatWatch(table.name, plan.countColumn);
     const chunks = table.read(wanted, span);
     for (let next = await chunks.next(); ; next = await chunks.next()) {
-      if (next.done) return next.value;
-      const chunk = next.value;
-      // Matching may reorder a field's columns, so they are found again by name.
-      const indexOf = (field: number, name: string): number =>
-        names.indexOf(
-          name,
-          plan.fields.slice(0, field).reduce((sum, { columns }) => sum + columns.length, 0),
-        );
-      const cellsOf = (field: number): Column[] =>
-        plan.fields[field].columns.map((name) => chunk.columns[indexOf(field, name)]);
-      const locate = placesOf(
-        chunk.locate,
-        plan.fields.map((field, index) => indexOf(index, field.columns[0])),
-      );
-      let fields: Column[];
-      try {
-        if (needsMatching(plan)) this.match(cellsOf(plan.fields.findIndex(({ role }) => role === 'truth')));
-        fields = plan.fields.map((field, index) => this.convert(field, cellsOf(index)));
-      } catch (error) {
-        throw inFileTerms(error, plan, locate);
+      addGuesses(plan.findings, table.guesses);
+      if (next.done) {
+        if (!span) repeats?.finish();
+        return next.value;
       }
-      yield { rows: chunk.rows, fields, locate };
+      const batch = this.toBatch(
+        plan.reading.skipBadRows ? this.withoutBadRows(next.value, wanted) : next.value,
+        indexes,
+      );
+      repeats?.see(batch.fields);
+      yield batch;
     }
   }
 
-  private makeRules(): CellRules {
-    return new CellRules(this.plan.options, this.plan.reading.similarLabels === 'merge');
-  }
-
-  private match(truth: Column[]): void {
-    const { options } = this.plan;
-    const [column] = truth;
-    const isLabels = truth.length === 1 && !column.width && (isMultilabel(options) || !column.lists);
-    const labelled = isLabels && (isMultilabel(options) ? this.rules.lists(column) : this.rules.labels(column));
-    const met = labelled ? (withDictionary(selectEngine(options.engine), labelled).dictionary as unknown[]) : [];
-    const ignored = ignoredLabels(options).map(keyOf);
-    const isIndicators =
-      !isLabels || (options.multilabel && !options.labelLists && met.every((label) => typeof label !== 'string'));
-    const labels = met.filter((label) => keyOf(label) !== undefined && !ignored.includes(keyOf(label)));
-    matchColumns(
-      this.plan,
-      isIndicators ? [] : labels.map((label) => (typeof label === 'bigint' ? keyOf(label) : label)),
+  private toBatch(chunk: Chunk, indexes: readonly Map<string, number>[]): FileBatch {
+    const { plan } = this;
+    const cells = (): Column[][] =>
+      plan.fields.map(({ columns }, field) => columns.map((name) => chunk.columns[indexes[field].get(name) as number]));
+    const locate = placesOf(
+      chunk.locate,
+      plan.fields.map(({ columns }, field) => indexes[field].get(columns[0]) as number),
     );
-    this.rules = this.makeRules();
+    try {
+      if (needsMatching(plan)) this.match(cells());
+      const fields = cells().map((columns, field) => this.convert(plan.fields[field], columns));
+      return { rows: chunk.rows, fields, badRows: chunk.badRows, locate };
+    } catch (error) {
+      throw inFileTerms(error, plan, locate);
+    }
   }
 
-  private convert({ role, argument }: Field, columns: Column[]): Column {
-    const { rules } = this;
-    if (columns.length > 1) return rules.matrix(columns, argument);
-    if (role === 'group') return rules.groups(columns[0]);
-    if (role !== 'truth' && role !== 'predicted') return rules.numbers(columns[0], argument);
-    return isMultilabel(this.plan.options) ? rules.lists(columns[0]) : rules.labels(columns[0]);
+  /** Leaves out rows with text in place of a number, which a typed format's reader passes on as it is. */
+  private withoutBadRows(chunk: Chunk, wanted: readonly Wanted[]): Chunk {
+    const bad = new Set<number>();
+    for (const [index, { use }] of wanted.entries())
+      if (use === 'number') this.numbers.findBadRows(chunk.columns[index], bad);
+    if (bad.size === 0) return chunk;
+    const { rows, columns, badRows, locate } = chunk;
+    const kept = new Uint32Array(rows).map((_, row) => row).filter((row) => !bad.has(row));
+    const first = [...Uint32Array.from(bad).sort().subarray(0, LISTED_BAD_ROWS)];
+    return {
+      rows: kept.length,
+      columns: columns.map((column) => takeRows(column, kept)),
+      badRows: mergeBadRows(badRows, { count: bad.size, locations: first.map((row) => locate(row, 0)) }),
+      locate: (row, index) => locate(kept[row] ?? 0, index),
+    };
+  }
+
+  private match(cells: readonly Column[][]): void {
+    const { fields, options } = this.plan;
+    const labelled = fields.map((field, index) => (holdsLabels(field) ? this.convert(field, cells[index]) : undefined));
+    const truth = labelled[fields.findIndex(({ role }) => role === 'truth')];
+    const levels = options.ordinal
+      ? [truth, ...labelled].map((column) => column && levelsOf(column)).find(Boolean)
+      : undefined;
+    matchColumns(this.plan, truth ? this.classesIn(truth) : [], levels);
+    this.rules = new CellRules(this.plan);
+  }
+
+  /** None where the truth is one-hot rows or indicators. */
+  private classesIn(truth: Column): Label[] {
+    const { options } = this.plan;
+    if (truth.width || (truth.lists && !isMultilabel(options))) return [];
+    const met = withDictionary(selectEngine(options.engine), truth).dictionary as Label[];
+    if (options.multilabel && !options.labelLists && met.every((label) => typeof label !== 'string')) return [];
+    const unwanted = [undefined, ...ignoredLabels(options).map(keyOf)];
+    const classes = met.filter((label) => !unwanted.includes(keyOf(label)));
+    return [...new Map(classes.map((label) => [keyOf(label), label])).values()].map((label) =>
+      typeof label === 'bigint' ? (keyOf(label) as Label) : label,
+    );
+  }
+
+  private convert(field: Field, columns: Column[]): Column {
+    const { rules, numbers, plan } = this;
+    const { role, argument } = field;
+    if (columns.length > 1) return numbers.matrix(columns, argument);
+    const column = { ...columns[0], argument };
+    if (role === 'group') return rules.groups(column);
+    if (!holdsLabels(field)) return numbers.numbers(column);
+    if (isMultilabel(plan.options)) return rules.lists(column);
+    const labels = rules.labels(column);
+    if (plan.labelsFrom === 'levels') checkLevels(labels, argument, plan.options.labels ?? []);
+    return labels;
   }
 }
 
@@ -116,9 +166,10 @@ export function rolesOf({ fields }: Plan, columns: readonly Column[]): Roles {
 }
 
 /** Gives a refusal of `predicted[41]` its file, line and column. */
-export function inFileTerms(error: unknown, { fields }: Plan, locate: FileBatch['locate']): unknown {
+export function inFileTerms(error: unknown, plan: Plan, locate: FileBatch['locate']): unknown {
+  const { fields, labelsFrom, options } = plan;
   if (!(error instanceof AciertoError) || error.location) return error;
-  const { code, place, advice } = error;
+  const { code, place, advice, value } = error;
   // Columns that differ from those before do so from the batch's first row.
   if (code === 'incompatible') return error.locatedAt(locate(0, 0));
   const field = fields.findIndex(({ argument }) => argument === place?.argument);
@@ -127,6 +178,14 @@ export function inFileTerms(error: unknown, { fields }: Plan, locate: FileBatch[
   const within =
     columns.length > 1 ? { column: columns[place.column ?? -1] } : { column: columns[0], item: place.column };
   const location = { ...locate(place.row, field), ...within };
+  if (code === 'unknown-label' && labelsFrom) {
+    const [source, wayOut] =
+      labelsFrom === 'columns'
+        ? ['that the columns were matched to', LIST_THE_CLASSES]
+        : ['of the ordered categorical', say`List them all from lowest to highest with ${option('labels')}`];
+    const reason = `which is not among the classes ${source} (${showList(options.labels ?? [])}).`;
+    return new AciertoError(code, reason, say`${wayOut}; or correct the value.`, { place, location, value });
+  }
   // The file may have had an empty cell or NA where the column has NaN.
   return code === 'missing-value'
     ? new AciertoError(code, 'is missing.', advice, { place, location })

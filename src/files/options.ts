@@ -10,7 +10,7 @@ export interface Progress {
   rows: number;
 }
 
-/** A column's name or a path into it; several, as an array or with commas; or a pattern such as `prob_*`. */
+/** A column's name, its number as in `#3`, or a path into it; several, as an array or with commas; or a pattern such as `prob_*`. */
 export type ColumnChoice = string | readonly string[];
 
 /** Which columns play which role. Truth, and predictions or a score, are otherwise found by their usual names. */
@@ -19,6 +19,7 @@ export interface RoleChoices {
   predicted?: ColumnChoice;
   scores?: ColumnChoice;
   confidence?: string;
+  /** `'none'` says that each row is one sample, where a column looks like a count. */
   weights?: string;
   /** Columns to group by. Several are crossed. */
   by?: ColumnChoice;
@@ -31,13 +32,15 @@ export interface ReadingOptions {
   separator?: string;
   /** How a text file writes a quote inside a quoted cell: twice, or after a backslash. With `'none'`, no cell is quoted. */
   quote?: 'double' | 'backslash' | 'none';
+  /** Between the labels of a list in one cell: one character, `'space'`, or `'none'` where a cell is one label. */
+  listSeparator?: string;
   /** Pass over rows that cannot be read. They are counted and reported. */
   skipBadRows?: boolean;
   /** Pair separate files by position, whatever their keys. */
   byOrder?: boolean;
   /** True if a text file's first line is a header, and false if it is data. Its columns are then called 1, 2, and so on. */
   header?: boolean;
-  /** What to do with labels that differ only by letter case, width or a final period. They are refused by default. */
+  /** What to do with labels or group values that differ only by letter case, width or a final period. They are refused by default. */
   similarLabels?: 'merge' | 'keep';
   /** The column that joins separate files of truth and predictions, or several that do together. */
   id?: ColumnChoice;
@@ -79,6 +82,10 @@ export const FILE_RULES: Rules = {
     (value) => /^([^\r\n"\u0080-\uffff]|tab|space)$/.test(String(value)),
     'one character, "tab" or "space"',
   ),
+  listSeparator: rule(
+    (value) => isName(value) && /^([^"]|space|none)$/u.test(value as string),
+    'one character, "space" or "none"',
+  ),
   quote: oneOf('double', 'backslash', 'none'),
   skipBadRows: flag,
   byOrder: flag,
@@ -96,10 +103,10 @@ export interface Request {
 
 export function toRequest(given: FileOptions, rules = FILE_RULES): Request {
   const { truth, predicted, scores, confidence, weights, by, onProgress, signal } = checkOptions(given, rules);
-  const { encoding, separator, quote, header, skipBadRows, similarLabels, id, byOrder } = given;
+  const { encoding, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder } = given;
   return {
     roles: { truth, predicted, scores, confidence, weights, by },
-    reading: { encoding, separator, quote, header, skipBadRows, similarLabels, id, byOrder },
+    reading: { encoding, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder },
     options: Object.fromEntries(
       Object.entries(given).filter(([name, value]) => name in OPTION_RULES && value !== undefined),
     ),

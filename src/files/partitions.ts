@@ -11,15 +11,18 @@ export function withPartition(table: Table, partition: Partition): Table {
   if (added.length === 0) return table;
   async function* read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered | undefined> {
     const own = wanted.filter(({ column }) => !added.includes(column));
-    const chunks = table.read(own, span);
+    // Some column must be read, to count the rows.
+    const chunks = table.read(own.length > 0 ? own : [{ column: table.columns[0], use: 'id' }], span);
+    const ownIndexes = new Map(own.map((one, index) => [one, index]));
+    const indexes = wanted.map((one) => ownIndexes.get(one) ?? -1);
     for (let next = await chunks.next(); ; next = await chunks.next()) {
       if (next.done) return next.value;
       const { rows, columns, locate } = next.value;
       const constant = ({ column }: Wanted): Column => flatColumn(new Uint8Array(rows), [partition[column]]);
       yield {
         ...next.value,
-        columns: wanted.map((one) => columns[own.indexOf(one)] ?? constant(one)),
-        locate: (row) => locate(row, 0),
+        columns: wanted.map((one, at) => columns[indexes[at]] ?? constant(one)),
+        locate: (row, at) => locate(row, Math.max(0, indexes[at])),
       };
     }
   }

@@ -1,19 +1,21 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { Codebook } from '../dataset/codebook.js';
 import { naming } from '../files/reading.js';
+import { keyOf } from '../label.js';
 import { checkSameOptions } from '../options/kept.js';
 import type { Options } from '../options/types.js';
 import { decodeState } from '../tally/state/container.js';
 import { Tally } from '../tally/tally.js';
-import { onPath } from './paths.js';
+import { checkDistinct } from './folders.js';
+import { onPath, STANDARD_INPUT, sizeOf } from './paths.js';
 
 /** `readFileSync` stops at 2 GiB, and a state of exact scores may be larger. */
-function readWholeFile(path: string): Uint8Array {
+function readWholeFile(path: string, size: number): Uint8Array {
   const descriptor = openSync(path, 'r');
   try {
-    const bytes = new Uint8Array(fstatSync(descriptor).size);
-    for (let filled = 0, read = 1; read > 0 && filled < bytes.length; filled += read) {
-      read = readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), filled);
+    const bytes = new Uint8Array(size);
+    for (let filled = 0, read = 1; read > 0 && filled < size; filled += read) {
+      read = readSync(descriptor, bytes, filled, Math.min(size - filled, 2 ** 30), filled);
     }
     return bytes;
   } finally {
@@ -21,20 +23,47 @@ function readWholeFile(path: string): Uint8Array {
   }
 }
 
+async function readWhole(path: string): Promise<Uint8Array> {
+  const size = sizeOf(path);
+  if (size !== undefined) return onPath(path, () => readWholeFile(path, size));
+  const pipe = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+  const pieces = await pipe.toArray().catch((error) =>
+    onPath(path, () => {
+      throw error;
+    }),
+  );
+  return Buffer.concat(pieces);
+}
+
+/** Whether two evaluations list the same classes, in an order that bears on nothing but their score columns. */
+function haveSameClasses({ labels = [], ordinal, threshold }: Options, other: Options): boolean {
+  const keys = new Set(labels.map(keyOf));
+  const isSameSet = other.labels?.length === keys.size && other.labels.every((label) => keys.has(keyOf(label)));
+  return isSameSet && !ordinal && !Array.isArray(threshold);
+}
+
 /** Saved states as one tally. `overrides` are options that do not bear on what was counted. */
-export function mergeStates(paths: readonly string[], overrides: Pick<Options, 'engine' | 'intervals'>): Tally {
+export async function mergeStates(
+  paths: readonly string[],
+  overrides: Pick<Options, 'engine' | 'intervals'>,
+): Promise<Tally> {
+  checkDistinct(paths);
   let merged: Tally | undefined;
   for (const path of paths) {
-    const bytes = onPath(path, () => readWholeFile(path));
-    merged = naming(path, () => {
+    const bytes = await readWhole(path);
+    merged = naming(path === STANDARD_INPUT ? 'standard input' : path, () => {
       const { options, state } = decodeState(bytes);
-      // A shard with no rows had no truth to match its score columns with, so its `labels` do not count.
-      const ownLabels = state.task && merged?.codebook.task ? options.labels : merged?.codebook.options.labels;
-      if (merged) checkSameOptions(merged.codebook.options, { ...options, labels: ownLabels });
+      if (merged) {
+        const ours = merged.codebook.options;
+        // A shard with no rows had no truth to match its score columns with, so its `labels` do not count.
+        const fits = !state.task || !merged.codebook.task || haveSameClasses(ours, options);
+        checkSameOptions(ours, fits ? { ...options, labels: ours.labels } : options);
+      }
       const tally =
         merged && (merged.codebook.task || !state.task)
           ? merged
           : new Tally(new Codebook({ ...options, ...overrides }));
+      if (merged && tally !== merged) tally.provenance = merged.provenance;
       tally.absorb(state);
       return tally;
     });

@@ -176,8 +176,9 @@ describe('saved states', () => {
   });
 
   test('a merge can be saved again, and asked for intervals', () => {
-    const [part, both] = [save('part', 'truth,predicted\n1,1\n0,1\n'), join(scratch, 'both.state')];
-    expect(run(['merge', part, part, '--save-state', both, '--quiet']).stdout).toBe('');
+    const [part, other] = ['part', 'other'].map((name) => save(name, 'truth,predicted\n1,1\n0,1\n'));
+    const both = join(scratch, 'both.state');
+    expect(run(['merge', part, other, '--save-state', both, '--quiet']).stdout).toBe('');
     expect(json('merge', both, part, '--intervals')).toMatchObject({
       samples: 6,
       intervals: { precision: [expect.any(Number), expect.any(Number)] },

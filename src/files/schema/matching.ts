@@ -1,108 +1,140 @@
-// Matching columns to classes: by name, else by `labels` in order, else by position if truth is column numbers.
+// Matching columns to classes: by name; else in the order of `labels`; else by position, if the names say no class.
 
 import { AciertoError } from '../../errors/error.js';
 import { showList } from '../../errors/show.js';
+import type { Wording } from '../../errors/wording.js';
 import { option, say } from '../../errors/wording.js';
 import { keyOf, type Label } from '../../label.js';
 import { isMultilabel } from '../../options/types.js';
-import { foldLabel, parseLabel } from '../values/spelling.js';
+import { parseLabel } from '../values/spelling.js';
+import type { Naming } from './class-names.js';
+import { bitsNamed, looseKey, matchNames, namingsOf, numbersNamed, placesNamed } from './class-names.js';
+import { addGuesses } from './findings.js';
+import { isColumnNumber } from './names.js';
 import type { Field, Plan } from './plan.js';
-
-/** The classes that columns may be named for: their whole names, or what is left inside a shared frame such as `prob_…`. */
-function namings(columns: readonly string[]): Label[][] {
-  const [first] = columns;
-  const shared = (holds: (length: number) => boolean): number[] =>
-    Array.from({ length: first.length }, (_, length) => length).filter(holds);
-  const prefixes = shared((length) =>
-    columns.every((name) => name.length > length && name.startsWith(first.slice(0, length))),
-  );
-  const suffixes = shared((length) =>
-    columns.every((name) => name.length > length && name.endsWith(first.slice(first.length - length))),
-  );
-  // A frame ends at punctuation, or where digits begin: never inside a word.
-  const isEdge = (name: string, at: number): boolean =>
-    at === 0 || at === name.length || !/^(\p{L}{2}|\d\d|-\d)$/u.test(name.slice(at - 1, at + 1));
-  const frames = prefixes.flatMap((start) => suffixes.map((end) => [start, end]));
-  return frames
-    .filter(([start, end]) =>
-      columns.every((name) => start + end < name.length && isEdge(name, start) && isEdge(name, name.length - end)),
-    )
-    .map(([start, end]) => columns.map((name) => parseLabel(name.slice(start, name.length - end))));
-}
-
-/** Each label's column, if a naming has them all. Exact spellings are tried before similar ones. */
-function columnsOf(
-  labels: readonly unknown[],
-  columns: readonly string[],
-): { naming: Label[]; places: number[] } | undefined {
-  const candidates = namings(columns);
-  for (const fold of [(label: Label) => label, foldLabel]) {
-    for (const naming of candidates) {
-      const placeOf = new Map(naming.map((label, place) => [keyOf(fold(label)), place]));
-      const places = labels.map((label) => placeOf.get(keyOf(fold(label as Label))) ?? -1);
-      if (placeOf.size === naming.length && !places.includes(-1)) return { naming, places };
-    }
-  }
-  return undefined;
-}
 
 const spansClasses = ({ columns }: Field): boolean => columns.length > 1;
 
-export const needsMatching = (plan: Plan): boolean => !plan.isMatched && plan.fields.some(spansClasses);
+/** Whether the classes wait on the first rows. */
+export const needsMatching = ({ isMatched, fields, options }: Plan): boolean =>
+  !isMatched && (fields.some(spansClasses) || (!!options.ordinal && !options.labels));
 
-/** Settles `labels`, and puts each field's columns in their order. `truth` holds the labels met in the first rows. */
-export function matchColumns(plan: Plan, truth: readonly unknown[]): void {
+/** Which class each of a field's columns is for. */
+interface Assignment {
+  classes: readonly Label[];
+  /** Whether the names spell those classes. */
+  isObvious: boolean;
+}
+
+const ambiguous = (reason: Wording, advice: Wording): AciertoError =>
+  new AciertoError('ambiguous-file', reason, advice);
+
+export const LIST_THE_CLASSES = say`List the class of each column, in the columns' order, with ${option('labels')}`;
+
+/**
+ * Settles `labels`, and puts each field's columns in their order. `truth` holds the labels met in the first rows, and
+ * `levels` those of an ordered categorical. Later rows are held to the match, since any other label is then refused.
+ */
+export function matchColumns(plan: Plan, truth: readonly Label[], levels?: readonly Label[]): void {
   const fields = plan.fields.filter(spansClasses);
-  const labels = plan.options.labels ?? labelsFromNames(fields[0], truth, isMultilabel(plan.options));
-  plan.isMatched = true;
-  if (!labels) return;
-  plan.options = { ...plan.options, labels };
+  const given = plan.options.labels;
+  let labels = given ?? levels;
   for (const field of fields) {
     const { role, columns } = field;
-    if (columns.length !== labels.length) {
+    if (labels && labels.length !== columns.length) {
       throw new AciertoError(
         'invalid-column',
         say`${option(role)} has ${columns.length} columns (${showList(columns)}) for ${labels.length} classes (${showList(labels)}).`,
         'Give each class one column.',
       );
     }
-    const places = columnsOf(labels, columns)?.places;
-    if (places) field.columns = places.map((place) => columns[place]);
-    else checkNotHalfNamed(field, labels);
+    const namings = hasNames(field, plan) ? namingsOf(columns) : [];
+    const { classes, isObvious } = given
+      ? assignGiven(field, namings, given)
+      : assignFound(field, namings, labels ?? truth, { isWhole: !!labels, plan });
+    if (!isObvious) addGuesses(plan.findings, [`${showList(columns, 4)} for the classes ${showList(classes, 4)}`]);
+    labels ??= plan.options.ordinal ? inOrder(classes) : classes;
+    const columnOf = new Map(classes.map((label, place) => [keyOf(label), columns[place]]));
+    field.columns = labels.map((label) => columnOf.get(keyOf(label)) as string);
   }
+  plan.isMatched = true;
+  if (given || !labels) return;
+  plan.options = { ...plan.options, labels };
+  plan.labelsFrom = levels ? 'levels' : 'columns';
+  if (levels) addGuesses(plan.findings, [`classes ordered as stored: ${showList(levels, 6)}`]);
 }
 
-/** Order must not overrule names that plainly mean other classes. */
-function checkNotHalfNamed({ role, columns }: Field, labels: readonly Label[]): void {
-  const misplaced = namings(columns).flatMap((naming) =>
-    naming.filter((label, place) => typeof label === 'string' && label !== labels[place] && labels.includes(label)),
-  );
-  if (misplaced.length === 0) return;
-  const advice = 'Name every column after its class, or give them in the order of the classes.';
-  throw new AciertoError(
-    'ambiguous-file',
-    say`Only some ${option(role)} columns (${showList(columns)}) are named after the classes (${showList(labels)}).`,
-    advice,
+/** A file with no header has numbers in place of names, and so has a column chosen as `#3`. */
+function hasNames({ columns, file }: Field, { reading }: Plan): boolean {
+  const isBare = file !== undefined && columns.every((name, place) => name === String(place + 1));
+  return !columns.every(isColumnNumber) && (reading.header ?? !isBare);
+}
+
+/** The order of columns says nothing of the order of classes. */
+function inOrder(classes: readonly Label[]): Label[] {
+  if (classes.every((label) => typeof label !== 'string')) return classes.toSorted((a, b) => Number(a) - Number(b));
+  throw ambiguous(
+    say`With ${option('ordinal')}, the classes (${showList(classes)}) need an order.`,
+    say`List them from lowest to highest with ${option('labels')}.`,
   );
 }
 
-/** Undefined where truth is column numbers. */
-function labelsFromNames(
+/** By name. Columns whose class `labels` lacks take it from their names, spelt as a number beside numbers. */
+function assignByName(namings: readonly Naming[], labels: readonly Label[]): Assignment | undefined {
+  const match = matchNames(labels, namings);
+  if (!match) return undefined;
+  const areNumbers = labels.every((label) => typeof label !== 'string');
+  const classes = match.naming.map((name) =>
+    areNumbers && /^\d+$/.test(name) ? (looseKey(name) as Label) : parseLabel(name),
+  );
+  for (const [index, place] of match.places.entries()) classes[place] = labels[index];
+  return { classes, isObvious: match.isExact };
+}
+
+/** The order of `labels` must not overrule names that say otherwise. */
+function assignGiven({ role, columns }: Field, namings: readonly Naming[], labels: readonly Label[]): Assignment {
+  const named = assignByName(namings, labels);
+  if (named) return named;
+  const placeOf = new Map(labels.map((label, place) => [looseKey(label), place]));
+  const isMisplaced = (name: Label, place: number): boolean => (placeOf.get(looseKey(name)) ?? place) !== place;
+  const numbers = numbersNamed(namings);
+  const disagrees = numbers
+    ? numbers.some((number, place) => number < numbers[place - 1])
+    : [...namings, bitsNamed(namings) ?? []].some((naming) => naming.some(isMisplaced));
+  if (!disagrees) return { classes: labels, isObvious: false };
+  throw ambiguous(
+    say`The names of the ${option(role)} columns (${showList(columns)}) suggest another order than that of ${option('labels')} (${showList(labels)}).`,
+    'Name the columns one by one, in the order of their classes; or rename each after its class.',
+  );
+}
+
+/** With no `labels` to go by. `known` holds some of the classes, or with `isWhole` all of them in order. */
+function assignFound(
   { role, columns }: Field,
-  truth: readonly unknown[],
-  multilabel: boolean,
-): Label[] | undefined {
-  if (role === 'truth' || truth.length === 0) return namings(columns).at(-1);
-  const named = columnsOf(truth, columns);
-  // The truth's own spelling stands for a class.
-  if (named) return named.naming.map((label, place) => (truth[named.places.indexOf(place)] ?? label) as Label);
-  const isColumnNumber = (label: unknown): boolean =>
-    typeof keyOf(label) === 'number' && Number(label) >= 0 && Number(label) < columns.length;
-  if (truth.every(isColumnNumber)) return undefined;
-  const advice = say`Name each after its class, or list the classes in the columns' order with ${option('labels')}${multilabel ? '' : '; for one score, name one column'}.`;
-  throw new AciertoError(
-    'ambiguous-file',
-    say`The ${option(role)} columns (${showList(columns)}) cannot be matched to the truth's classes (${showList(truth)}).`,
-    advice,
+  namings: readonly Naming[],
+  known: readonly Label[],
+  { isWhole, plan }: { isWhole: boolean; plan: Plan },
+): Assignment {
+  const positions = columns.map((_, place) => place);
+  if (known.length === 0) {
+    const classes = numbersNamed(namings) ?? namings.at(-1)?.map(parseLabel) ?? positions.map((place) => place + 1);
+    return { classes, isObvious: true };
+  }
+  const named = assignByName(namings, known);
+  if (named) return named;
+  const keys = new Set<unknown>(known.map(keyOf));
+  const covers = (classes: readonly number[]): boolean =>
+    classes.filter((label) => keys.has(label)).length === keys.size;
+  const places = namings.length > 0 ? placesNamed(namings) : positions;
+  const bits = isMultilabel(plan.options) ? undefined : bitsNamed(namings);
+  if (bits && covers(bits)) return { classes: bits, isObvious: false };
+  if (places && isWhole && [...keys].every((key) => typeof key === 'string'))
+    return { classes: places.map((place) => known[place]), isObvious: false };
+  // Truth may count from 0 or from 1, and only the first class or the last shows which.
+  const counted = places && (keys.has(0) ? places : keys.has(places.length) && places.map((place) => place + 1));
+  if (counted && covers(counted)) return { classes: counted, isObvious: false };
+  throw ambiguous(
+    say`The ${option(role)} columns (${showList(columns)}) cannot be matched to the truth's classes (${showList(known)}).`,
+    say`${LIST_THE_CLASSES}${isMultilabel(plan.options) ? '' : '; for one score, name one column'}.`,
   );
 }

@@ -28,7 +28,7 @@ export const USUAL_NAMES = {
 
 export type NamedRole = keyof typeof USUAL_NAMES;
 
-type Columns = Pick<Table, 'name' | 'columns' | 'isNested'>;
+type Columns = Pick<Table, 'name' | 'columns' | 'isNested'> & Partial<Pick<Table, 'format'>>;
 
 export function usualColumns({ columns }: Columns, role: NamedRole): string[] {
   const usual = USUAL_NAMES[role].map(foldName);
@@ -51,15 +51,56 @@ export function whatItHas({ columns }: Columns): Wording {
 export const columnError = (table: Columns, reason: Wording, advice?: Wording): AciertoError =>
   new AciertoError('ambiguous-file', say`${printable(table.name)} ${reason}`, advice);
 
-/** The exact name first, then in any letter case, then a path into a nested column. */
-function lookUp(table: Columns, name: string): string | undefined {
-  const wanted = name.trim().normalize('NFC');
-  for (const fold of [(text: string) => text, (text: string) => text.toLowerCase(), foldName]) {
-    const found = table.columns.filter((column) => fold(column) === fold(wanted));
-    if (found.length > 1)
-      throw columnError(table, `has ${found.length} columns named ${show(name)}.`, 'Give them different names.');
-    if (found.length === 1) return found[0];
+/** From the strictest: a name as it is, in any letter case, and with any punctuation. */
+const FOLDS = [(name: string) => name, (name: string) => name.trim().normalize('NFC').toLowerCase(), foldName];
+
+/** For each fold, the columns that have each name. Made when first needed. */
+const indexesOfTables = new WeakMap<readonly string[], Map<string, number[]>[]>();
+
+/** The columns that have a name, by the strictest fold that finds any. */
+function indexesNamed(columns: readonly string[], name: string): readonly number[] {
+  const maps = indexesOfTables.get(columns) ?? [];
+  indexesOfTables.set(columns, maps);
+  for (const [level, fold] of FOLDS.entries()) {
+    if (!maps[level]) {
+      maps[level] = new Map();
+      for (const [index, key] of columns.map(fold).entries())
+        if (!maps[level].get(key)?.push(index)) maps[level].set(key, [index]);
+    }
+    const found = maps[level].get(fold(name));
+    if (found) return found;
   }
+  return [];
+}
+
+export const isColumnNumber = (name: string): boolean => /^#[1-9]\d*$/.test(name);
+
+/** Where a column that `findColumn` gave is among a table's columns. */
+export const columnIndex = (columns: readonly string[], column: string): number =>
+  indexesNamed(columns, column)[0] ?? (isColumnNumber(column) ? Number(column.slice(1)) - 1 : -1);
+
+/** Only these formats' readers can tell columns of one name apart. */
+const readsByNumber = ({ format }: Columns): boolean => format === 'csv' || format === 'xlsx';
+
+/** A column's name, or its number where that alone tells it from the others. */
+function numbered(table: Columns, number: string): string | undefined {
+  const name: string | undefined = table.columns[Number(number.slice(1)) - 1];
+  if (name === undefined) return undefined;
+  const isUnique = name !== '' && indexesNamed(table.columns, name).length === 1;
+  return !isUnique && readsByNumber(table) ? number : lookUp(table, name);
+}
+
+/** A name first, then a number such as `#3`, then a path into a nested column. */
+function lookUp(table: Columns, name: string): string | undefined {
+  const found = indexesNamed(table.columns, name);
+  if (found.length === 1) return table.columns[found[0]];
+  if (found.length > 1) {
+    const numbers = showList(found.map((index) => `#${index + 1}`));
+    const advice = readsByNumber(table) ? `Name one by its number: ${numbers}.` : 'Give them different names.';
+    throw columnError(table, `has ${found.length} columns named ${show(name)}.`, advice);
+  }
+  const wanted = name.trim().normalize('NFC');
+  if (isColumnNumber(wanted)) return numbered(table, wanted);
   const [top, ...keys] = keysOfPath(wanted);
   const isPath =
     table.isNested &&
@@ -91,7 +132,8 @@ function matching({ columns }: Columns, pattern: string): string[] {
 /** Names, lists with commas, patterns with `*`, and objects that stand for their fields. */
 export function findColumns(table: Columns, choice: ColumnChoice): string[] {
   return listOf(choice).flatMap((name) => {
-    if (lookUp(table, name) === undefined && name.includes(',')) return findColumns(table, name.split(','));
+    if (name.includes(',') && indexesNamed(table.columns, name).length === 0)
+      return findColumns(table, name.split(','));
     const matches = lookUp(table, name) === undefined ? matching(table, name.includes('*') ? name : `${name}.*`) : [];
     return (matches.length > 0 ? matches : [name]).map((column) => findColumn(table, column));
   });

@@ -12,6 +12,8 @@ import type { ReadingOptions, Request, RoleChoices } from '../options.js';
 import type { Table } from '../table.js';
 import { respellLabels } from '../values/cell-rules.js';
 import { foldName } from '../values/spelling.js';
+import { countAdvice, countColumn } from './counts.js';
+import { describeFindings, type Findings, noFindings } from './findings.js';
 import { columnError, findColumn, findColumns, listOf, type NamedRole, usualColumns, whatItHas } from './names.js';
 
 export type Role = 'truth' | 'predicted' | 'scores' | 'confidence' | 'weights' | 'group';
@@ -31,8 +33,13 @@ export interface Plan {
   fields: Field[];
   options: Options;
   reading: ReadingOptions;
-  /** Whether several score columns have been matched to classes, which takes a look at the truth. */
+  /** Whether the classes have been settled by the first rows, where they need to be. */
   isMatched: boolean;
+  /** Where `labels` came from, if not from the caller: the names of columns, or an ordered categorical. */
+  labelsFrom?: 'columns' | 'levels';
+  /** An unused column that may make the file a table of counts. */
+  countColumn?: string;
+  findings: Findings;
   /** A score column that was picked by its name alone. */
   guessedScore?: string;
   notes: Note[];
@@ -59,6 +66,7 @@ export function planOf(fields: Field[], { reading, options }: Request): Plan {
     options: respellLabels(options, reading.similarLabels === 'merge'),
     reading,
     isMatched: false,
+    findings: noFindings(),
     notes: [],
   };
 }
@@ -68,7 +76,8 @@ export function makePlan(table: Table, request: Request, models: Field[] = []): 
   const { roles } = request;
   const fields: Field[] = [...models];
   for (const role of ['truth', 'predicted', 'scores', 'confidence', 'weights'] as const) {
-    const columns = findColumns(table, listOf(roles[role]));
+    const isNone = role === 'weights' && roles.weights === 'none' && !table.columns.includes('none');
+    const columns = isNone ? [] : findColumns(table, listOf(roles[role]));
     if (columns.length > 0) fields.push({ role, argument: role, columns });
   }
   for (const column of new Set(findColumns(table, listOf(roles.by))))
@@ -88,7 +97,19 @@ export function makePlan(table: Table, request: Request, models: Field[] = []): 
     fields.unshift({ role: 'truth', argument: 'truth', columns: [truth] });
   }
   if (!has('predicted') && !has('scores')) findOutputs(table, plan, taken(), has('confidence'));
+  if (roles.weights === undefined) findCounts(table, plan);
   return plan;
+}
+
+/** Rows with scores seldom repeat, so there a count is suspected only if the file holds nothing else. */
+function findCounts(table: Table, plan: Plan): void {
+  const used = new Set(plan.fields.flatMap(({ columns }) => columns));
+  const unused = table.columns.filter((column) => column !== '' && !used.has(column));
+  const column = countColumn(unused);
+  if (column === undefined) return;
+  const hasScores = plan.fields.some(({ role }) => role === 'scores' || role === 'confidence');
+  if (!hasScores || unused.length === 1) plan.countColumn = column;
+  plan.notes.push(noteOf('unused-counts', say`Column ${show(column)} was not used. ${countAdvice(column)}`));
 }
 
 /** A score beside a predicted label may be the confidence in that label, so it is offered and not taken. */
@@ -136,7 +157,8 @@ function checkWidth({ role, columns }: Field, options: Options): void {
 /** The columns that the caller has named, which help to find a text file's header. */
 export const namedColumns = (roles: RoleChoices): string[] => Object.values(roles).flatMap(listOf);
 
-/** As in: truth "obs", predicted "pred". */
-export function describeColumns({ fields }: Plan): string {
-  return fields.map(({ role, columns }) => `${role === 'group' ? 'by' : role} ${showList(columns, 4)}`).join('; ');
+/** The columns and the guesses, as in: truth "obs"; predicted "pred"; lists split at "|". */
+export function describeColumns({ fields, findings }: Plan): string {
+  const roles = fields.map(({ role, columns }) => `${role === 'group' ? 'by' : role} ${showList(columns, 4)}`);
+  return [...roles, ...describeFindings(findings)].join('; ');
 }

@@ -1,26 +1,34 @@
-// A file's cells as the library's columns, by the rules of spelling.ts.
+// A file's cells as labels, groups and lists of labels, by the rules of spelling.ts.
 
 import { withDictionary } from '../../dataset/axis.js';
-import type { Column } from '../../dataset/column.js';
-import { isNested, placeOfValue, valueAt } from '../../dataset/column.js';
-import { lookUpRows } from '../../dataset/column-rows.js';
-import { columnOfArray } from '../../dataset/inputs/arrays.js';
-import { asNumbers } from '../../dataset/numbers.js';
-import { arrayLike, F32, typeOf } from '../../engine/arrays.js';
+import type { Column, NamedColumn } from '../../dataset/column.js';
+import { isNested } from '../../dataset/column.js';
+import { F32, typeOf } from '../../engine/arrays.js';
 import { selectEngine } from '../../engine/engine.js';
-import { AciertoError } from '../../errors/error.js';
 import { isMissing, keyOf, type Label } from '../../label.js';
 import type { Options } from '../../options/types.js';
 import { ignoredLabels } from '../../options/types.js';
-import { foldLabel, parseLabel, parseList, parseNumber, spellsMissing } from './spelling.js';
+import type { Plan } from '../schema/plan.js';
+import { ListCells } from './list-cells.js';
+import { foldLabel, parseLabel, spellsMissing } from './spelling.js';
+import { Translation } from './translation.js';
 
-/** Options name labels as a file spells them. */
+const respell = (label: Label): Label => (typeof label === 'string' ? parseLabel(label) : label);
+
+/** Options name labels as a file spells them. Spellings of one number stay text where `labels` lists several: `250.0`, `250.00`. */
 export function respellLabels(options: Options, mergesSimilar: boolean): Options {
-  const respell = (label: Label): Label => (typeof label === 'string' ? parseLabel(label) : label);
-  const labels = options.labels?.map(respell);
+  const times = new Map<unknown, number>();
+  for (const key of options.labels?.map(respell).map(keyOf) ?? []) times.set(key, (times.get(key) ?? 0) + 1);
+  const listed = (label: Label): Label => {
+    const spelt = respell(label);
+    return typeof spelt !== 'string' && (times.get(keyOf(spelt)) ?? 0) > 1 ? label : spelt;
+  };
+  const labels = options.labels?.map(listed);
   // Where spellings merge, every option must use the one that stands for them.
   const standard = (label: Label): Label =>
-    (mergesSimilar && labels?.find((other) => foldLabel(other) === foldLabel(respell(label)))) || respell(label);
+    (mergesSimilar && times.get(keyOf(respell(label))) === undefined
+      ? labels?.find((other) => foldLabel(other) === foldLabel(respell(label)))
+      : undefined) ?? listed(label);
   const { positive, averageOver, ignore } = options;
   return {
     ...options,
@@ -29,29 +37,6 @@ export function respellLabels(options: Options, mergesSimilar: boolean): Options
     ...(averageOver && { averageOver: averageOver.map(standard) }),
     ...(ignore !== undefined && { ignore: ignoredLabels(options).map(standard) }),
   };
-}
-
-type CellRule = (cell: unknown) => unknown;
-
-/** Applies a rule once for each distinct cell. */
-class Translation {
-  private readonly ofDictionary = new WeakMap<readonly unknown[], unknown[]>();
-
-  constructor(
-    private readonly rule: CellRule,
-    private readonly options: Options,
-  ) {}
-
-  apply(column: Column): Column {
-    const { values, dictionary } = column;
-    // Whole numbers are their own labels. Floats may be fractions, which in a file are text.
-    if (!dictionary)
-      return typeOf(values) < F32 ? column : this.apply(withDictionary(selectEngine(this.options.engine), column));
-    const translated = this.ofDictionary.get(dictionary) ?? [];
-    while (translated.length < dictionary.length) translated.push(this.rule(dictionary[translated.length]));
-    this.ofDictionary.set(dictionary, translated);
-    return { ...column, dictionary: translated };
-  }
 }
 
 /** Dates and fractions are labels as text. */
@@ -63,113 +48,80 @@ function asText(cell: unknown): unknown {
 
 /** The rules of one evaluation. Faults carry their place in the chunk, as the library's do. */
 export class CellRules {
-  private readonly named: Label[];
+  private readonly options: Options;
+  /** The labels that the options name. A cell that spells one is that label, whatever else it might be. */
+  private readonly named: Set<Label>;
   private readonly spellings: Map<unknown, Label> | undefined;
-  private readonly labelTranslation: Translation;
-  private readonly groupTranslation: Translation;
-  private readonly itemTranslation: Translation;
+  private readonly labelTranslation = new Translation((cell) => this.label(cell));
+  private readonly groupTranslation = new Translation((cell) => this.group(cell));
+  private readonly itemTranslation = new Translation((cell) => this.item(cell));
+  private readonly listCells: ListCells;
 
-  constructor(
-    private readonly options: Options,
-    mergesSimilar: boolean,
-  ) {
-    const { labels = [], averageOver = [], positive } = options;
-    this.named = [...averageOver, ...ignoredLabels(options), ...(positive === undefined ? [] : [positive]), ...labels];
-    this.spellings = mergesSimilar ? new Map(this.named.map((label) => [keyOf(foldLabel(label)), label])) : undefined;
-    this.labelTranslation = new Translation(this.label, options);
-    this.itemTranslation = new Translation(this.item, options);
-    this.groupTranslation = new Translation((cell) => this.group(cell), options);
+  constructor(plan: Plan) {
+    this.options = plan.options;
+    const { labels = [], averageOver = [], positive } = this.options;
+    const named = [
+      ...averageOver,
+      ...ignoredLabels(this.options),
+      ...(positive === undefined ? [] : [positive]),
+      ...labels,
+    ];
+    this.named = new Set(named);
+    if (plan.reading.similarLabels === 'merge')
+      this.spellings = new Map(named.map((label) => [keyOf(foldLabel(label)), label]));
+    this.listCells = new ListCells(
+      plan,
+      (cell) => this.label(cell),
+      (text) => this.named.has(text),
+    );
   }
 
-  /** Undefined for a missing value. Merged spellings take the one that the options use, or else lower case. */
-  readonly label = (cell: unknown): unknown => {
-    const value = asText(cell);
-    if (typeof value !== 'string') return isMissing(value) ? undefined : value;
-    const label = parseLabel(value);
-    if (typeof label === 'string' && spellsMissing(label) && !this.named.includes(label)) return undefined;
-    return this.spellings ? (this.spellings.get(keyOf(foldLabel(label))) ?? foldLabel(label)) : label;
-  };
-
-  /** An item of a list. Without `labelLists` numbers would pass for indicators, so text that spells one stays text. */
-  private readonly item = (cell: unknown): unknown => {
-    if (typeof cell !== 'string') return cell;
-    return this.options.labelLists || this.options.labels ? this.label(cell) : this.label(cell)?.toString();
-  };
-
   labels(column: Column): Column {
-    return isNested(column) ? column : this.labelTranslation.apply(column);
+    return isNested(column) ? column : this.translate(column, this.labelTranslation);
   }
 
   groups(column: Column): Column {
-    return this.groupTranslation.apply(column);
+    return this.translate(column, this.groupTranslation);
   }
 
   /** Multilabel rows, held as lists or written in one cell. */
-  lists(column: Column): Column {
-    if (isNested(column)) return column.dictionary ? this.itemTranslation.apply(column) : column;
-    const cells = withDictionary(selectEngine(this.options.engine), column);
-    const lists = (cells.dictionary as unknown[]).map((cell) => this.listIn(cell));
-    return lookUpRows(cells, columnOfArray([...lists, null], '', 'label'));
+  lists(column: NamedColumn): Column {
+    if (isNested(column)) return column.dictionary ? this.translate(column, this.itemTranslation) : column;
+    return this.listCells.read(this.coded(column));
   }
 
-  /** Floats with NaN for a missing one, and any lists as they are. Text that spells a number is read as one. */
-  numbers(column: Column, argument: string, index?: number): Column {
-    if (!column.dictionary)
-      return column.validity && !isNested(column)
-        ? { ...asNumbers({ ...column, argument }), width: undefined }
-        : column;
-    const values = new Float64Array(column.values.length);
-    for (let at = 0; at < values.length; at++) {
-      const cell = valueAt(column, at) ?? Number.NaN;
-      const value = typeof cell === 'string' ? parseNumber(cell) : typeof cell === 'object' ? undefined : Number(cell);
-      if (value === undefined) {
-        const place = { column: index, ...placeOfValue({ ...column, argument }, at) };
-        throw new AciertoError('invalid-score', 'which is not a number.', 'Correct it, or choose another column.', {
-          place,
-          value: cell,
-        });
-      }
-      values[at] = value;
-    }
-    return { ...column, values, dictionary: undefined, validity: undefined };
+  private coded<T extends Column>(column: T): T {
+    return column.dictionary ? column : withDictionary(selectEngine(this.options.engine), column);
   }
 
-  /** Columns of numbers side by side, as a row-major matrix. Their type stays if all have the same. */
-  matrix(given: readonly Column[], argument: string): Column {
-    const columns = given.map((column, index) => this.numbers(column, argument, index));
-    const nested = columns.findIndex(isNested);
-    if (nested >= 0)
-      throw new AciertoError(
-        'invalid-column',
-        'holds a list, so it cannot be one of several columns.',
-        'Name it alone.',
-        {
-          place: { argument, row: 0, column: nested },
-        },
-      );
-    const [{ rows, values: first, type }, width] = [columns[0], columns.length];
-    const isAlike = columns.every((column) => typeOf(column.values) === typeOf(first) && column.type === type);
-    const matrix = (isAlike ? arrayLike(first, rows * width) : new Float64Array(rows * width)) as Float64Array;
-    for (const [index, column] of columns.entries()) {
-      const values = (
-        isAlike ? column.values : Float64Array.from(column.values as Float64Array, Number)
-      ) as Float64Array;
-      for (let row = 0; row < rows; row++) matrix[row * width + index] = values[row];
-    }
-    return { rows, values: matrix, width, type: isAlike ? type : undefined };
+  private translate(column: Column, translation: Translation<unknown>): Column {
+    // Whole numbers are their own labels. Floats may be fractions, which in a file are text.
+    if (!column.dictionary && typeOf(column.values) < F32) return column;
+    const coded = this.coded(column);
+    return { ...coded, dictionary: translation.of(coded.dictionary ?? []) };
   }
 
-  private listIn(cell: unknown): unknown[] | undefined {
-    if (typeof cell !== 'string') return isMissing(cell) ? undefined : [cell];
-    if (cell.trim() !== '' && spellsMissing(cell.trim())) return undefined;
-    const items = parseList(cell);
-    const areIndicators = !this.options.labelLists && items.every((text) => typeof parseLabel(text) !== 'string');
-    return areIndicators ? items.map(parseLabel) : items.map(this.item);
+  /** Undefined for a missing value. Merged spellings take the one that the options use, or else lower case. */
+  private label(cell: unknown): unknown {
+    const value = asText(cell);
+    if (typeof value !== 'string') return isMissing(value) ? undefined : value;
+    if (this.named.has(value.trim())) return value.trim();
+    const label = parseLabel(value);
+    if (typeof label === 'string' && spellsMissing(label)) return undefined;
+    return this.spellings ? (this.spellings.get(keyOf(foldLabel(label))) ?? foldLabel(label)) : label;
+  }
+
+  /** An item of a typed list. Without `labelLists` numbers would pass for indicators, so text that spells one stays text. */
+  private item(cell: unknown): unknown {
+    if (typeof cell !== 'string') return cell;
+    return this.options.labelLists || this.options.labels ? this.label(cell) : this.label(cell)?.toString();
   }
 
   /** As a label, but only an empty cell is missing. */
   private group(cell: unknown): unknown {
     const value = asText(cell);
-    return typeof value === 'string' ? (value.trim() === '' ? null : parseLabel(value)) : value;
+    if (typeof value !== 'string') return value;
+    if (value.trim() === '') return null;
+    return this.spellings ? foldLabel(parseLabel(value)) : parseLabel(value);
   }
 }

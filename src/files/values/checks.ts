@@ -10,7 +10,8 @@ import { conventionalPositive, keyOf, type LabelKey } from '../../label.js';
 import { IN_PREDICTED, IN_TRUTH } from '../../tally/classes.js';
 import type { ReadingOptions } from '../options.js';
 import { confidenceAdvice, type Plan } from '../schema/plan.js';
-import { foldLabel, spellsFraction, spellsList } from './spelling.js';
+import { spellsList } from './list-spelling.js';
+import { foldLabel, spellsFraction } from './spelling.js';
 
 interface Met {
   truth: LabelKey[];
@@ -40,7 +41,8 @@ export function checkFractions(codebook: Codebook, met: readonly number[], atLea
   );
 }
 
-function checkSimilar(labels: readonly LabelKey[]): void {
+/** `kind` says what the values are, as in "labels". */
+function checkSimilar(labels: Iterable<LabelKey>, kind: string): void {
   const byFold = new Map<unknown, LabelKey>();
   for (const label of labels) {
     const fold = keyOf(foldLabel(label));
@@ -49,7 +51,7 @@ function checkSimilar(labels: readonly LabelKey[]): void {
     if (other === label) continue;
     const [first, second] = [other, label].map(show).sort();
     throw ambiguous(
-      `The labels ${first} and ${second} differ only by letter case, width or a final period.`,
+      `The ${kind} ${first} and ${second} differ only by letter case, width or a final period.`,
       say`Count them as one with ${option('similarLabels', 'merge')}, or as two with ${option('similarLabels', 'keep')}.`,
     );
   }
@@ -80,14 +82,21 @@ function checkCodings({ truth, predicted }: Met): void {
   );
 }
 
-/** Declared classes have settled all of this. */
+function checkGroups({ groups }: Codebook): void {
+  const rows = Array.from({ length: groups.size }, (_, group) => groups.valuesOf(group));
+  for (const [index, name] of groups.names.entries())
+    checkSimilar(new Set(rows.flatMap((values) => keyOf(values[index]) ?? [])), `${show(name)} groups`);
+}
+
 export function checkLabels(codebook: Codebook, metById: readonly number[], { similarLabels }: ReadingOptions): void {
+  if (!similarLabels) checkGroups(codebook);
+  // Declared classes have settled the rest.
   if (codebook.labels.isDeclared) return;
   checkFractions(codebook, metById);
   const met = labelsIn(codebook, metById);
   const all = [...new Set([...met.truth, ...met.predicted])];
   checkLists(all);
-  if (!similarLabels) checkSimilar(all);
+  if (!similarLabels) checkSimilar(all, 'labels');
   if (codebook.task?.predicted && met.truth.length > 0 && met.predicted.length > 0) checkCodings(met);
 }
 

@@ -8,8 +8,8 @@ const MISSING = /^(|NA|NaN|nan|null|NULL|N\/A|n\/a|<NA>|\\N|#N\/A|#VALUE!|#DIV\/
 export const spellsMissing = (text: string): boolean => MISSING.test(text);
 
 const WHOLE = /^([+-]?(?:0|[1-9]\d*))(?:\.0*|,00?)?$/;
-/** `1e3` may be a code, so an exponent counts only with a point or a sign, as programs write it. */
-const SCIENTIFIC = /^[+-]?\d(?:\.\d+e[+-]?|e[+-])\d+$/i;
+/** `1e3` may be a code, so an exponent counts only with a decimal mark or a sign, as programs write it. */
+const SCIENTIFIC = /^[+-]?\d(?:[.,]\d+e[+-]?|e[+-])\d+$/i;
 
 export const spellsFraction = (label: unknown): boolean =>
   typeof label === 'string' && /^[+-]?(\d*[.,]\d+(e[+-]?\d+)?|\de-\d+)$/i.test(label);
@@ -17,10 +17,14 @@ export const spellsFraction = (label: unknown): boolean =>
 /** `1`, `1.0` and `1.0e+00` are the number 1, and `TRUE` is true. `007` and `1.10` stay text. */
 export function parseLabel(cell: string): Label {
   // Fixed-width exports pad with NULs.
-  const text = cell.replace(/\0+$/, '').trim().normalize('NFC');
+  const text = cell
+    .replace(/(?<!\0)\0+$/, '')
+    .trim()
+    .normalize('NFC');
   const whole = WHOLE.exec(text.replace('\u2212', '-'));
   if (whole) return keyOf(BigInt(whole[1])) as Label;
-  if (SCIENTIFIC.test(text) && Number.isSafeInteger(Number(text))) return Number(text) + 0;
+  const scientific = SCIENTIFIC.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
+  if (Number.isSafeInteger(scientific)) return scientific + 0;
   return /^(true|false)$/i.test(text) ? text.length === 4 : text;
 }
 
@@ -36,7 +40,7 @@ export function foldLabel(label: Label): Label {
     : label;
 }
 
-const DECIMAL = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d+))?\s*(%?)$/i;
+const DECIMAL = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:e([+-]?\d+))?\s*(%?)$/i;
 
 /** Thousands that cannot be taken for decimals: `1,200.5`, `1.200,5`, `1,200,000`, `1 200`. */
 const GROUPED = /^([+-]?[1-9]\d{0,2}([,.' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/;
@@ -53,33 +57,6 @@ export function parseNumber(cell: string, mark = '.'): number | undefined {
   if (/^[+-]?inf(inity)?$/i.test(text)) return text[0] === '-' ? -Infinity : Infinity;
   return /^(true|false)$/i.test(text) ? +(text.length === 4) : undefined;
 }
-
-/** Only square brackets around several quoted items: `[CLS]` and the interval `[0, 5]` are ordinary labels. */
-export const spellsList = (label: unknown): boolean =>
-  typeof label === 'string' && /^\[(np\.str_\()?['"].*['"]\)?\]$/s.test(label) && parseList(label).length > 1;
-
-/** A list in one cell: `a|b`, `a;b`, `a,b`, `3 17`, or as Python, NumPy, R and JSON print it. */
-export function parseList(cell: string): string[] {
-  const inner = cell
-    .trim()
-    .replace(/^(set\(\)|(character|integer|numeric)\(0\))$/, '')
-    .replace(/^(?:[[({]|c\()(.*)[\])}]$/s, '$1')
-    // NumPy 2 prints each item of a list with its type: `np.str_('a')`.
-    .replace(/\bnp\.\w+\(('[^']*'|"[^"]*"|[^()]*)\)/g, '$1')
-    .trim();
-  if (/^['"]/.test(inner))
-    return Array.from(inner.matchAll(/"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'/g), ([, double, single]) =>
-      unescaped(double ?? single),
-    );
-  const separator =
-    ['|', ';', ','].find((mark) => inner.includes(mark)) ?? (/^[\d\s.e+-]+$/i.test(inner) ? /\s+/ : undefined);
-  return (separator ? inner.split(separator) : [inner]).filter((item) => item.trim() !== '');
-}
-
-const unescaped = (text: string): string =>
-  text.replace(/\\u([\da-f]{4})|\\(.)/gi, (_, code: string | undefined, character: string) =>
-    code ? String.fromCharCode(Number.parseInt(code, 16)) : character,
-  );
 
 /** Rows are matched by this. Digits compare as a number, however a format stored them. */
 export function idOf(cell: unknown): unknown {
