@@ -1,8 +1,9 @@
 // Compiles the kernels, embeds them in the source, and writes the package to dist/.
 // Arguments go to the AssemblyScript compiler: `npm run build -- --debug` names the kernels for a profiler.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
+  chmodSync,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -13,9 +14,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, relative } from 'node:path';
+import { resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { build, type Metafile, transform } from 'esbuild';
+import { type BuildOptions, build, type RolldownOutput } from 'rolldown';
+import './embed-zstd.js';
 
 const KERNEL_SOURCES = [
   'asconfig.json',
@@ -70,89 +72,43 @@ export const BINARY: string = '${readFileSync(`build/${name}.wasm`, 'hex')}';\n`
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** Libraries are bundled, so that the package has no dependencies and a page needs no import map. */
-const BUNDLING = {
-  bundle: true,
-  splitting: true,
-  write: false,
-  metafile: true,
-  format: 'esm',
-  target: 'es2022',
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  // Nothing here uses the network. Without `fetch`, zstddec decodes its embedded module directly.
-  define: { fetch: 'undefined' },
-} as const;
-
-/** Words for the command. Standard input holds JSON Lines. */
-const WARMING_RUNS = [
-  'examples/digits.csv',
-  'examples/fraud.csv --scores new --by region --json',
-  'examples/tumours.csv --require f1>0',
-  'test/fixtures/formats/polars.parquet --truth truth --predicted truth',
-  'test/fixtures/formats/snappy.parquet --truth truth --predicted truth',
-  '-',
-];
-
-function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
-}
-
-async function bundleLibrary(): Promise<Metafile> {
-  const entryPoints = {
+const LIBRARY: BuildOptions = {
+  input: {
     index: 'src/index.ts',
     files: 'src/files/index.ts',
     node: 'src/node/index.ts',
     plot: 'src/plot/index.ts',
     // Not an export. As an entry it parts what f1() needs from the rest, which a user's bundler can then leave out.
     'chunks/labels': 'src/api/label-functions.ts',
-  };
-  const { outputFiles, metafile } = await build({ ...BUNDLING, entryPoints, external: ['node:*'] });
-  // No chunk has side effects, so an import that names nothing only draws a warning from other bundlers.
-  for (const { path, text } of outputFiles) write(path, text.replace(/^import "[^"]+";\n/gm, ''));
-  return metafile;
-}
+  },
+  platform: 'browser',
+  external: /^node:/,
+  transform: { target: 'es2022' },
+  output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js' },
+};
 
-/** The command and each worker pay for start-up, and Node starts CommonJS sooner. esbuild splits only modules, so they are converted. */
-async function bundlePrograms(): Promise<Metafile> {
-  const { outputFiles, metafile } = await build({
-    ...BUNDLING,
-    entryPoints: {
-      'chunks/cli': 'src/cli/main.ts',
-      'chunks/worker': 'src/node/worker.ts',
-      loader: 'src/node/code-cache.ts',
-    },
-    platform: 'node',
-    conditions: ['browser'],
-    outExtension: { '.js': '.cjs' },
-    define: { ...BUNDLING.define, VERSION: JSON.stringify(version) },
-  });
-  for (const { path, text } of outputFiles) {
-    const distUrl = `require("node:url").pathToFileURL(__dirname + "/${relative(dirname(path), 'dist')}/")`;
-    const settings = {
-      format: 'cjs',
-      target: 'es2022',
-      supported: { 'dynamic-import': false },
-      minify: !process.argv.includes('--debug'),
-    } as const;
-    write(path, (await transform(text.replaceAll('import.meta.url', distUrl), settings)).code);
-  }
-  const starter = (program: string): string => `require('./loader.cjs').load('./chunks/${program}.cjs');\n`;
-  write('dist/cli.cjs', `#!/usr/bin/env node\n${starter('cli')}`);
-  write('dist/worker.cjs', starter('worker'));
-  return metafile;
-}
+/** The command and each worker pay for start-up, and Node starts CommonJS sooner. Built apart, each loads only its own. */
+const program = (name: string, input: string): BuildOptions => ({
+  input: { [name]: input },
+  platform: 'node',
+  resolve: { conditionNames: ['browser', 'import', 'default'] },
+  transform: { target: 'es2022', define: { VERSION: JSON.stringify(version) } },
+  preserveEntrySignatures: false,
+  output: {
+    dir: 'dist',
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    entryFileNames: '[name].cjs',
+    // Beside worker.cjs, where the pool looks for it.
+    chunkFileNames: `${name}-[name]-[hash].cjs`,
+    minify: !process.argv.includes('--debug'),
+  },
+});
 
-/** Runs the command's usual paths, so that the bytecode of each is kept. See src/node/code-cache.ts. */
-function cacheBytecode(): void {
-  const program = "process.on('exit', require('./dist/loader.cjs').saveBytecode); require('./dist/cli.cjs')";
-  const input = '{"truth": 1, "predicted": 1}\n';
-  for (const words of WARMING_RUNS)
-    execFileSync(process.execPath, ['-e', program, 'acierto', ...words.split(' ')], { input });
-}
-
-function creditLibraries(metafiles: Metafile[]): void {
-  const inputs = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+function creditLibraries(bundles: RolldownOutput[]): void {
+  const chunks = bundles.flatMap(({ output }) => output.filter((file) => file.type === 'chunk'));
+  // Of zstddec only the WebAssembly is taken, by embed-zstd.ts.
+  const inputs = [resolve('node_modules/zstddec'), ...chunks.flatMap(({ moduleIds }) => moduleIds)];
   const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
@@ -174,12 +130,11 @@ function declareTypes(): Promise<unknown> {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 for (const name of MODULES) await embed(name);
-const [library, programs] = await Promise.all([
-  bundleLibrary(),
-  bundlePrograms(),
+const [bundles] = await Promise.all([
+  build([LIBRARY, program('cli', 'src/cli/main.ts'), program('worker', 'src/node/worker.ts')]),
   declareTypes(),
   compile(MODULES, 'engine'),
 ]);
+chmodSync('dist/cli.cjs', 0o755);
 copyFileSync('build/engine.wasm', 'dist/engine.wasm');
-creditLibraries([library, programs]);
-cacheBytecode();
+creditLibraries(bundles);

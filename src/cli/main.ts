@@ -1,5 +1,6 @@
-import { startSpareFor } from '../node/spare-worker.js';
+#!/usr/bin/env node
+import module from 'node:module';
 
-const words = process.argv.slice(2);
-startSpareFor(words);
-import('./run.js').then(({ main }) => main(words));
+// From Node 22.1 on, this keeps the compiled code for the next run.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
+import('./run.js').then(({ main }) => main(process.argv.slice(2)));

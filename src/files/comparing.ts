@@ -4,14 +4,17 @@ import type { Roles } from '../dataset/roles.js';
 import { buildComparison } from '../report/comparison.js';
 import type { Comparison } from '../report/types.js';
 import { tallyModels } from '../tally/models.js';
-import type { FileBatch } from './batches.js';
 import { rolesOf } from './batches.js';
-import { checkTally, onBatch } from './reading.js';
+import type { WholeRead } from './driver/read.js';
+import { onBatch } from './driver/refusals.js';
+import { checkTally } from './reading.js';
+import { withCrew } from '../engine/jobs.js';
+import { crewOf } from '../parallel/crew.js';
 import type { Model } from './schema/models.js';
 import { modelArgument } from './schema/models.js';
-import type { Plan } from './schema/plan.js';
 
-export function compareColumns(plan: Plan, models: readonly Model[], whole: FileBatch, name: string): Comparison {
+export function compareColumns(read: WholeRead, models: readonly Model[]): Comparison {
+  const { plan, whole, name, provenance, threads } = read;
   const shared = rolesOf(plan, whole.fields);
   const roles = models.map((model): [string, Roles] => {
     const argument = modelArgument(model);
@@ -20,7 +23,10 @@ export function compareColumns(plan: Plan, models: readonly Model[], whole: File
   });
   return onBatch(plan, whole, name, () => {
     const tallied = tallyModels(new Map(roles), plan.options);
-    for (const { tally } of tallied) checkTally(tally, plan);
-    return buildComparison(tallied);
+    for (const { tally } of tallied) {
+ tally.provenance = provenance;
+ checkTally(tally, plan);
+}
+    return withCrew(crewOf(threads, plan.options.engine), () => buildComparison(tallied));
   });
 }

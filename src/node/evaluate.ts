@@ -1,65 +1,47 @@
-import { availableParallelism } from 'node:os';
-import { BatchReader } from '../files/batches.js';
-import { ticker } from '../files/io/progress.js';
-import { totalProgress, totalSize } from '../files/io/source.js';
+// The file driver on paths, with Node's threads.
+
+import type { Reading } from '../files/driver/file-set.js';
+import { type Read, readTally, readWhole } from '../files/driver/read.js';
 import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
-import { loadWhole } from '../files/reading.js';
-import type { Model } from '../files/schema/models.js';
-import type { Plan } from '../files/schema/plan.js';
-import type { Table } from '../files/table.js';
+import { checkModels, type Model } from '../files/schema/models.js';
 import { wholeNumber } from '../options/check.js';
 import type { Comparison } from '../report/types.js';
 import type { Tally } from '../tally/tally.js';
-import { withDataSet } from './data-set.js';
-import { tallyDataSet } from './threads.js';
+import { inputsAt } from './inputs.js';
+import { nodeThreads } from './pool.js';
 
-export interface FilesOptions extends FileOptions {
+export interface ThreadOptions {
   /** The most threads to use, this one included. All cores by default. */
   threads?: number;
 }
 
-const RULES = { ...FILE_RULES, threads: wholeNumber(1, 1024) };
+export interface FilesOptions extends FileOptions, ThreadOptions {}
 
-/** What was read, and how. */
-export interface Read {
-  name: string;
-  plan: Plan;
+export const THREAD_RULES = { threads: wholeNumber(1, 1024) };
+
+/** What any of the driver's ways of reading takes. */
+export function pathReading(paths: readonly string[], options: FilesOptions, models?: readonly Model[]): Reading {
+  const request = toRequest(options, { ...FILE_RULES, ...THREAD_RULES });
+  if (models) checkModels(models);
+  return {
+    inputs: inputsAt(paths, request.roles, models ?? []),
+    request,
+    models,
+    threads: nodeThreads(options.threads),
+  };
 }
 
-export function tallyFiles(paths: readonly string[], options: FilesOptions): Promise<Read & { tally: Tally }> {
-  const request = toRequest(options, RULES);
-  return withDataSet(paths, request, undefined, async (dataSet) => {
-    const threads = (): number => options.threads ?? availableParallelism();
-    const tally = await tallyDataSet(
-      dataSet,
-      threads,
-      ticker(request.watch, totalSize(dataSet.sizes)),
-      request.watch.signal,
-    );
-    return { name: dataSet.name, plan: dataSet.plan, tally };
-  });
+export async function tallyFiles(paths: readonly string[], options: FilesOptions): Promise<Read & { tally: Tally }> {
+  return readTally(pathReading(paths, options));
 }
 
 /** Paired tests need the rows themselves, so the columns are read whole. */
-export function compareFiles(
+export async function compareFiles(
   paths: readonly string[],
   models: readonly Model[],
   options: FilesOptions,
 ): Promise<Read & { comparison: Comparison }> {
-  const request = toRequest(options, RULES);
-  return withDataSet(paths, request, models, async (dataSet) => {
-    const { name, files, sizes, plan } = dataSet;
-    const tick = ticker(request.watch, totalSize(dataSet.sizes));
-    let bytes = (): number => 0;
-    async function* tables(): AsyncGenerator<Table> {
-      for (let index = 0, before = 0; index < sizes.length; before += sizes[index++] ?? 0) {
-        const file = await files.open(index);
-        bytes = () => before + totalProgress(file.sources);
-        yield file.table;
-      }
-    }
-    const whole = await loadWhole(new BatchReader(plan), tables(), (rows) => tick(rows, bytes()));
-    const { compareColumns } = await import('../files/comparing.js');
-    return { name, plan, comparison: compareColumns(plan, models, whole, name) };
-  });
+  const read = await readWhole(pathReading(paths, options, models));
+  const { compareColumns } = await import('../files/comparing.js');
+  return { ...read, comparison: compareColumns(read, models) };
 }

@@ -1,12 +1,19 @@
-// The entry `acierto/node`: files by their paths, on all cores.
+// The entry `acierto/node`: files by their paths, and arrays, on all cores.
 
+import { evaluate } from '../api/evaluator.js';
+import type { Columns } from '../dataset/inputs/types.js';
+import { withCrew } from '../engine/jobs.js';
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
-import { reportOnFiles } from '../files/reading.js';
+import { readReport } from '../files/reading.js';
+import { checkOptions, isRecord } from '../options/check.js';
+import type { Options } from '../options/types.js';
+import { crewOf } from '../parallel/crew.js';
 import type { Report } from '../report/types.js';
-import { type FilesOptions, tallyFiles } from './evaluate.js';
+import { type FilesOptions, pathReading, THREAD_RULES, type ThreadOptions } from './evaluate.js';
+import { nodeThreads } from './pool.js';
 
-export type { FilesOptions } from './evaluate.js';
+export type { FilesOptions, ThreadOptions } from './evaluate.js';
 
 /**
  * The report on files and folders that make one data set. With no paths, each role in the options is `FILE` or
@@ -17,6 +24,13 @@ export async function evaluateFiles(paths: string | readonly string[], options: 
   if (!Array.isArray(list) || !list.every((path) => typeof path === 'string')) {
     throw new AciertoError('invalid-file', `The paths are ${show(paths)}.`, 'Pass a path, or an array of them.');
   }
-  const { tally, plan, name } = await tallyFiles(list, options);
-  return reportOnFiles(tally, plan, name);
+  return readReport(pathReading(list, options));
+}
+
+/** The same report as `evaluate` gives, with the sorting and sweeping of scores shared between threads. */
+export async function evaluateInParallel(columns: Columns, options: Options & ThreadOptions = {}): Promise<Report> {
+  if (!isRecord(options as unknown)) return evaluate(columns, options);
+  const { threads, ...rest } = options;
+  checkOptions({ threads }, THREAD_RULES);
+  return withCrew(crewOf(nodeThreads(threads), rest.engine), () => evaluate(columns, rest));
 }

@@ -1,7 +1,9 @@
 // Paths as sources of bytes.
 
-import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, createReadStream, existsSync, openSync, readSync, type Stats, statSync } from 'node:fs';
 import { fileError, type Source, streamSource } from '../files/io/source.js';
+import type { Input } from '../files/driver/inputs.js';
+import type { Partition } from '../files/partitions.js';
 
 export const STANDARD_INPUT = '-';
 
@@ -25,32 +27,72 @@ export function onPath<T>(path: string, work: () => T): T {
 /** Reads are synchronous, which is faster, and let the event loop turn after this many bytes. */
 const TURN = 2 ** 28;
 
-export function openPath(path: string): Source {
-  if (path === STANDARD_INPUT) return streamSource(process.stdin[Symbol.asyncIterator](), 'standard input');
+/** A path, and what it held when it was listed. Plain data. */
+export interface PathAddress {
+  path: string;
+  partition?: Partition;
+  /** Absent for standard input or a pipe. */
+  listed?: { size: number; version: string };
+}
+
+/** Differs once the file has been written to, or another has taken its name. */
+const versionOf = ({ dev, ino, size, mtimeMs, ctimeMs }: Stats): string => [dev, ino, size, mtimeMs, ctimeMs].join();
+
+const changed = (path: string): Error =>
+  fileError({ name: path }, 'it changed while it was being read.', 'Wait until it is written, or evaluate a copy.');
+
+export function addressOf(path: string, partition?: Partition): PathAddress {
+  const stats = path === STANDARD_INPUT ? undefined : onPath(path, () => statSync(path));
+  if (stats?.isDirectory()) throw fileError({ name: path }, CAUSES.EISDIR as string);
+  return { path, partition, listed: stats?.isFile() ? { size: stats.size, version: versionOf(stats) } : undefined };
+}
+
+export function pathInput(address: PathAddress): Input {
+  const { path, partition, listed } = address;
+  const name = path === STANDARD_INPUT ? 'standard input' : path;
+  return {
+    name,
+    size: listed?.size,
+    partition,
+    address,
+    open: () => Object.assign(listed ? fileSource(path, listed.size) : pipeSource(path, name), { inflate }),
+    checkUnchanged() {
+      const stats = listed && onPath(path, () => statSync(path, { throwIfNoEntry: false }));
+      if (listed?.version !== (stats && versionOf(stats))) throw changed(path);
+    },
+  };
+}
+
+async function* inflate(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield* (await import('./inflate.js')).inflate(pieces);
+}
+
+function pipeSource(path: string, name: string): Source {
+  const stream =
+    path === STANDARD_INPUT ? process.stdin : createReadStream('', { fd: onPath(path, () => openSync(path, 'r')) });
+  return streamSource(stream[Symbol.asyncIterator](), name);
+}
+
+function fileSource(path: string, size: number): Source {
   const descriptor = onPath(path, () => openSync(path, 'r'));
-  const stats = fstatSync(descriptor);
-  if (stats.isDirectory()) {
-    closeSync(descriptor);
-    throw fileError({ name: path }, CAUSES.EISDIR as string);
-  }
-  if (!stats.isFile()) return streamSource(createReadStream('', { fd: descriptor })[Symbol.asyncIterator](), path);
   let sinceTurn = 0;
   const source = {
     name: path,
-    size: stats.size,
+    size,
     progress: 0,
     read(target: Uint8Array, position: number): number | Promise<number> {
-      let filled = 0;
-      for (let read = 1; read > 0 && filled < target.length; filled += read) {
-        read = onPath(path, () =>
-          readSync(descriptor, target, filled, Math.min(target.length - filled, 2 ** 30), position + filled),
-        );
+      const length = Math.max(0, Math.min(target.length, size - position));
+      for (let filled = 0; filled < length; ) {
+        const most = Math.min(length - filled, 2 ** 30);
+        const read = onPath(path, () => readSync(descriptor, target, filled, most, position + filled));
+        if (read === 0) throw changed(path);
+        filled += read;
       }
-      source.progress = position + filled;
-      sinceTurn += filled;
-      if (sinceTurn < TURN) return filled;
+      source.progress = position + length;
+      sinceTurn += length;
+      if (sinceTurn < TURN) return length;
       sinceTurn = 0;
-      return new Promise((resolve) => setImmediate(resolve, filled));
+      return new Promise((resolve) => setImmediate(resolve, length));
     },
     close: () => closeSync(descriptor),
   };

@@ -14,6 +14,8 @@ export interface Source {
   /** Fills `target`, or as much of it as there is left. Returns how many bytes. */
   read(target: Uint8Array, position: number): number | Promise<number>;
   close(): void | Promise<void>;
+  /** The host's own way to inflate gzip, where it has a faster one. */
+  readonly inflate?: (pieces: AsyncIterable<Uint8Array>) => AsyncIterable<Uint8Array>;
 }
 
 export function fileError(
@@ -37,34 +39,41 @@ export async function readBytes(source: Source, position: number, length: number
   return bytes.subarray(0, await source.read(bytes, position));
 }
 
-const BLOCK = 2 ** 22;
+const BLOCK = 2 ** 21;
 
-/** Reads in large blocks, since each read of a `Blob` is slow to start. */
+/** Reads in large blocks, since each read of a `Blob` is slow to start, and a block ahead while they are read in order. */
 export function blobSource(blob: Blob, name: string): Source {
-  let [block, start] = [new Uint8Array(0), 0];
-  return {
+  const blocks = new Map<number, Promise<ArrayBuffer | Error>>();
+  const blockAt = (index: number): Promise<ArrayBuffer | Error> => {
+    const read = (): Promise<ArrayBuffer> => blob.slice(index * BLOCK, (index + 1) * BLOCK).arrayBuffer();
+    const block = blocks.get(index) ?? read().catch((error: Error) => error);
+    blocks.set(index, block);
+    return block;
+  };
+  const source = {
     name,
     size: blob.size,
-    get progress() {
-      return start + block.length;
-    },
-    async read(target, position) {
+    progress: 0,
+    async read(target: Uint8Array, position: number): Promise<number> {
       const end = Math.min(blob.size, position + target.length);
-      if (position >= end) return 0;
-      if (position < start || end > start + block.length) {
-        const bytes = await blob
-          .slice(position, Math.max(end, position + BLOCK))
-          .arrayBuffer()
-          .catch((error: Error) => {
-            throw fileError({ name }, `it could not be read (${error.message}).`, 'Choose it again.');
-          });
-        [block, start] = [new Uint8Array(bytes), position];
+      for (let at = position; at < end; ) {
+        const index = Math.floor(at / BLOCK);
+        const pending = blockAt(index);
+        if (blocks.has(index - 1)) blockAt(index + 1);
+        for (const held of blocks.keys()) if (Math.abs(held - index) > 1) blocks.delete(held);
+        const block = await pending;
+        if (!('byteLength' in block))
+          throw fileError({ name }, `it could not be read (${block.message}).`, 'Choose it again.');
+        const length = Math.min(end, (index + 1) * BLOCK) - at;
+        target.set(new Uint8Array(block, at % BLOCK, length), at - position);
+        at += length;
+        source.progress = at;
       }
-      target.set(block.subarray(position - start, end - start));
-      return end - position;
+      return Math.max(0, end - position);
     },
-    close() {},
+    close: () => blocks.clear(),
   };
+  return source;
 }
 
 /** `stored` is what the pieces are made from, if they are not themselves the stored bytes. */
@@ -111,32 +120,26 @@ export async function* piecesOfStream(stream: ReadableStream<Uint8Array>): Async
   }
 }
 
-async function* piecesOf(source: Source): AsyncGenerator<Uint8Array<ArrayBuffer>> {
+async function* piecesOf(source: Source, size = 2 ** 18): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   for (let position = 0; ; ) {
-    const piece = await readBytes(source, position, 2 ** 18);
+    const piece = await readBytes(source, position, size);
     if (piece.length === 0) return;
     position += piece.length;
     yield piece;
   }
 }
 
+/** The file may have any number of members. */
 export function gunzipped(source: Source): Source {
-  async function* inflate(): AsyncGenerator<Uint8Array> {
-    const pieces = piecesOf(source);
-    const stream = new ReadableStream<BufferSource>({
-      async pull(controller) {
-        const { done, value } = await pieces.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-    });
+  async function* inflated(): AsyncGenerator<Uint8Array> {
+    const inflate = source.inflate ?? (await import('./inflate.js')).inflate;
     try {
-      yield* piecesOfStream(stream.pipeThrough(new DecompressionStream('gzip')));
+      yield* inflate(piecesOf(source, 2 ** 20));
     } catch (error) {
       throw damaged(source, 'gzip', error);
     }
   }
-  return streamSource(inflate(), source.name, source);
+  return streamSource(inflated(), source.name, source);
 }
 
 /** Text in another encoding, as UTF-8. */

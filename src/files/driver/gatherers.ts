@@ -1,0 +1,105 @@
+// What is kept of the batches that are read: their tally, or the columns themselves.
+
+import { Codebook } from '../../dataset/codebook.js';
+import type { Column } from '../../dataset/column.js';
+import { copyColumn } from '../../dataset/column-rows.js';
+import { joinColumns } from '../../dataset/join-columns.js';
+import { labelsMetBy } from '../../tally/ordered-tally.js';
+import { Tally, type TallyState } from '../../tally/tally.js';
+import { type FileBatch, rolesOf } from '../batches.js';
+import type { Plan } from '../schema/plan.js';
+import { locateAmong } from '../table.js';
+import { checkFractions } from '../values/checks.js';
+import { locatorOf, type Places, placesOf, shiftedBy } from './places.js';
+import { onBatch } from './refusals.js';
+
+export interface Gatherer<State = unknown> {
+  /** Whether it sums floats, whose last digits depend on how the rows were split. */
+  readonly rounds: boolean;
+  /** The batch's arrays are lent. `file` is for refusals that have no place. */
+  add(batch: FileBatch, file: string): void;
+  /** Plain data, whose arrays may be transferred. */
+  state(): State;
+  /** Adds another's rows, which lie `lines` further down than it knew. If that fails, nothing is added. */
+  absorb(state: State, lines: number): void;
+}
+
+/** Probabilities taken for labels are refused at this many, long before they fill the dictionary. */
+const MANY_FRACTIONS = 1000;
+
+class TallyGatherer implements Gatherer<TallyState> {
+  readonly rounds: boolean;
+  private made: Tally | undefined;
+  private checkedLabels = MANY_FRACTIONS;
+
+  constructor(private readonly plan: Plan) {
+    this.rounds = !!plan.options.binned || plan.fields.some(({ role }) => role === 'weights');
+  }
+
+  /** Made late, since the first rows may settle the plan's `labels`. */
+  get tally(): Tally {
+    this.made ??= new Tally(new Codebook(this.plan.options));
+    return this.made;
+  }
+
+  add(batch: FileBatch, file: string): void {
+    const { plan, tally } = this;
+    onBatch(plan, batch, file, () => {
+      tally.addBatch(rolesOf(plan, batch.fields));
+      const { length } = tally.codebook.labels.keys;
+      if (length <= 2 * this.checkedLabels) return;
+      checkFractions(tally.codebook, labelsMetBy(tally), MANY_FRACTIONS);
+      this.checkedLabels = length;
+    });
+  }
+
+  state(): TallyState {
+    return this.tally.state();
+  }
+
+  absorb(state: TallyState): void {
+    this.tally.absorb(state);
+  }
+}
+
+interface HeldBatch {
+  rows: number;
+  fields: Column[];
+  places: Places;
+}
+
+class ColumnGatherer implements Gatherer<HeldBatch[]> {
+  readonly rounds = false;
+  private readonly batches: FileBatch[] = [];
+
+  constructor(private readonly plan: Plan) {}
+
+  add({ rows, fields, locate }: FileBatch): void {
+    this.batches.push({ rows, fields: fields.map(copyColumn), locate });
+  }
+
+  state(): HeldBatch[] {
+    return this.batches.map((batch) => ({ rows: batch.rows, fields: batch.fields, places: placesOf(batch) }));
+  }
+
+  absorb(state: HeldBatch[], lines: number): void {
+    for (const { rows, fields, places } of state) {
+      const locate = locatorOf(places);
+      this.batches.push({ rows, fields, locate: (row) => shiftedBy(lines, locate(row)) });
+    }
+  }
+
+  /** All the rows as one batch, which owns its arrays. The gatherer is left empty. */
+  join(): FileBatch {
+    const batches = this.batches.splice(0);
+    return {
+      rows: batches.reduce((total, { rows }) => total + rows, 0),
+      fields: this.plan.fields.map((_, field) => joinColumns(batches.map(({ fields }) => fields[field]))),
+      locate: locateAmong(batches),
+    };
+  }
+}
+
+/** By a name that can be posted to a worker. */
+export const GATHERERS = { tally: TallyGatherer, columns: ColumnGatherer };
+export type GathererName = keyof typeof GATHERERS;

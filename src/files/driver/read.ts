@@ -1,0 +1,62 @@
+// The three ways to read files: into a tally, into whole columns, and a batch at a time.
+
+import { guarded } from '../../errors/guard.js';
+import type { Threads } from '../../parallel/pool.js';
+import type { Provenance } from '../../tally/provenance.js';
+import type { Tally } from '../../tally/tally.js';
+import type { FileBatch } from '../batches.js';
+import type { Plan } from '../schema/plan.js';
+import { type Reading, withFiles } from './file-set.js';
+import { gather, type Sink } from './gather.js';
+import { GATHERERS } from './gatherers.js';
+
+/** What was read, and how. */
+export interface Read {
+  name: string;
+  plan: Plan;
+  /** What was worked out about the files, where that is not the obvious reading. */
+  guesses: readonly string[];
+  provenance: Provenance;
+  /** Those that the analysis may use too. */
+  threads?: Threads;
+}
+
+function readInto<S extends Sink>(reading: Reading, sinkFor: (plan: Plan) => S): Promise<[Read, S['gatherer']]> {
+  return withFiles(reading, async (files) => {
+    const plan = files.makePlan();
+    const sink = sinkFor(plan);
+    const { badRows, guesses } = await gather(files, plan, sink);
+    const provenance = { badRows, guessedScore: plan.guessedScore };
+    return [{ name: files.name, plan, guesses, provenance, threads: files.threads }, sink.gatherer];
+  });
+}
+
+export async function readTally(reading: Reading): Promise<Read & { tally: Tally }> {
+  const [read, { tally }] = await readInto(reading, (plan) => ({ kind: 'tally', gatherer: new GATHERERS.tally(plan) }));
+  tally.provenance = read.provenance;
+  return { ...read, tally };
+}
+
+export type WholeRead = Read & { whole: FileBatch };
+
+export async function readWhole(reading: Reading): Promise<WholeRead> {
+  const [read, columns] = await readInto(reading, (plan) => ({
+    kind: 'columns',
+    gatherer: new GATHERERS.columns(plan),
+  }));
+  return { ...read, whole: guarded(() => columns.join()) };
+}
+
+/**
+ * Lends each batch to `visit`, in order and on this thread, with its true places. The plan may be added to before the
+ * first, as when more columns are wanted.
+ */
+export async function readBatches(
+  reading: Reading,
+  visitorFor: (plan: Plan) => (batch: FileBatch, file: string) => void,
+): Promise<Read> {
+  const [read] = await readInto({ ...reading, threads: undefined }, (plan) => ({
+    gatherer: { add: visitorFor(plan) },
+  }));
+  return read;
+}

@@ -1,0 +1,51 @@
+// The caller's paths, as the driver's inputs.
+
+import { AciertoError } from '../errors/error.js';
+import { option, say } from '../errors/wording.js';
+import type { Inputs } from '../files/driver/inputs.js';
+import type { RoleChoices } from '../files/options.js';
+import { type Model, modelArgument } from '../files/schema/models.js';
+import { listOf } from '../files/schema/names.js';
+import type { Role } from '../files/schema/plan.js';
+import { expandFolders } from './folders.js';
+import { addressOf, pathInput, STANDARD_INPUT, splitPath } from './paths.js';
+
+function checkInputOnce(files: readonly { path: string }[]): void {
+  if (files.filter(({ path }) => path === STANDARD_INPUT).length < 2) return;
+  throw new AciertoError('invalid-option', 'Standard input can be read only once.', 'Save it to a file first.');
+}
+
+/** With no paths, each role and each model names a file. */
+export function inputsAt(paths: readonly string[], roles: RoleChoices, models: readonly Model[]): Inputs {
+  if (paths.length === 0) return inputsByRole(roles, models);
+  const files = expandFolders(paths);
+  checkInputOnce(files);
+  return { alike: files.map(({ path, partition }) => pathInput(addressOf(path, partition))) };
+}
+
+function inputsByRole({ by, ...roles }: RoleChoices, models: readonly Model[]): Inputs {
+  const given = [
+    ...Object.entries(roles).flatMap(([role, choice]) =>
+      choice ? [{ role: role as Role, argument: role, text: listOf(choice).join(',') }] : [],
+    ),
+    ...models.map((model) => ({ role: model.role, argument: modelArgument(model), text: model.name })),
+    ...listOf(by).map((text) => ({ role: 'group' as const, argument: '', text })),
+  ];
+  if (given[0]?.role !== 'truth' || !given.some(({ role }) => role === 'predicted' || role === 'scores')) {
+    throw new AciertoError(
+      'invalid-option',
+      'There is no file to read.',
+      say`Give a data file; or a file for ${option('truth')}, and one for ${option('predicted')} or ${option('scores')}.`,
+    );
+  }
+  const files = given.map(({ role, argument, text }) => ({ role, argument, ...splitPath(text) }));
+  checkInputOnce(files);
+  return {
+    byRole: files.map(({ role, argument, path, columns }) => ({
+      role,
+      argument,
+      input: pathInput(addressOf(path)),
+      named: columns,
+    })),
+  };
+}

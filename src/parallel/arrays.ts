@@ -1,0 +1,50 @@
+// The typed arrays within plain data, which cross between threads without the copy that posting would make.
+
+import { ARRAY_TYPES, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
+import { isShared } from '../engine/jobs.js';
+
+const holdsObjects = (value: unknown): value is object =>
+  Array.isArray(value) || (typeof value === 'object' && value !== null && value.constructor === Object);
+
+/** Those that are not in shared memory. */
+function privateArraysIn(value: unknown, found: NumericArray[] = []): NumericArray[] {
+  if (isNumericArray(value)) {
+    if (!isShared(value)) found.push(value);
+  } else if (holdsObjects(value)) {
+    for (const part of Array.isArray(value) ? value : Object.values(value)) privateArraysIn(part, found);
+  }
+  return found;
+}
+
+/** The buffers to transfer with a value whose arrays are its own. */
+export const buffersOf = (value: unknown): ArrayBuffer[] => [
+  ...new Set(privateArraysIn(value).map(({ buffer }) => buffer as ArrayBuffer)),
+];
+
+/** The same data, with its arrays in shared memory. Of each buffer, the stretch that they cover is copied once. */
+export function inSharedMemory<T>(value: T): T {
+  const stretches = new Map<ArrayBufferLike, { start: number; end: number }>();
+  for (const { buffer, byteOffset, byteLength } of privateArraysIn(value)) {
+    const { start, end } = stretches.get(buffer) ?? { start: Infinity, end: 0 };
+    // Starting on a multiple of 8 keeps every view aligned.
+    stretches.set(buffer, {
+      start: Math.min(start, byteOffset - (byteOffset % 8)),
+      end: Math.max(end, byteOffset + byteLength),
+    });
+  }
+  const copies = new Map<ArrayBufferLike, { start: number; copy: SharedArrayBuffer }>();
+  for (const [buffer, { start, end }] of stretches) {
+    const copy = new SharedArrayBuffer(end - start);
+    new Uint8Array(copy).set(new Uint8Array(buffer, start, end - start));
+    copies.set(buffer, { start, copy });
+  }
+  const moved = (part: unknown): unknown => {
+    if (Array.isArray(part)) return part.map(moved);
+    if (holdsObjects(part)) return Object.fromEntries(Object.entries(part).map(([key, own]) => [key, moved(own)]));
+    const place = isNumericArray(part) && copies.get(part.buffer);
+    if (!place) return part;
+    const Type = ARRAY_TYPES[typeOf(part)] as new (buffer: ArrayBufferLike, at: number, length: number) => NumericArray;
+    return new Type(place.copy, part.byteOffset - place.start, part.length);
+  };
+  return copies.size > 0 ? (moved(value) as T) : value;
+}
