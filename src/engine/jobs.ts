@@ -12,8 +12,12 @@ export interface Job<Input, Output> {
   run(engine: Engine, input: Input): Output;
 }
 
-/** Runs a job on each input, on this thread and on others, and returns when all are done. */
-export type Crew = <Input, Output>(engine: Engine, job: Job<Input, Output>, inputs: readonly Input[]) => Output[];
+export interface Crew {
+  /** The most threads that it uses, this one included. */
+  readonly size: number;
+  /** Runs a job on each input, on this thread and on others, and returns when all are done. */
+  run<Input, Output>(engine: Engine, job: Job<Input, Output>, inputs: readonly Input[]): Output[];
+}
 
 let crew: Crew | undefined;
 
@@ -28,10 +32,13 @@ export function withCrew<T>(lent: Crew | undefined, work: () => T): T {
   }
 }
 
-/** The outputs, in the order of the inputs. Cut work into inputs by its size alone. */
+/** Only work whose cut cannot change its answer may be cut by this. Other work is cut by its size alone. */
+export const threadCount = (): number => crew?.size ?? 1;
+
+/** The outputs, in the order of the inputs. */
 export function runJobs<Input, Output>(engine: Engine, job: Job<Input, Output>, inputs: readonly Input[]): Output[] {
   const lent = inputs.length > 1 ? crew : undefined;
-  return withCrew(undefined, () => lent?.(engine, job, inputs) ?? inputs.map((input) => job.run(engine, input)));
+  return withCrew(undefined, () => lent?.run(engine, job, inputs) ?? inputs.map((input) => job.run(engine, input)));
 }
 
 export const isShared = ({ buffer }: ArrayBufferView): boolean => buffer[Symbol.toStringTag] === 'SharedArrayBuffer';

@@ -1,6 +1,8 @@
 // Several models' columns, read whole and compared.
 
 import type { Roles } from '../dataset/roles.js';
+import { withCrew } from '../engine/jobs.js';
+import { crewOf } from '../parallel/crew.js';
 import { buildComparison } from '../report/comparison.js';
 import type { Comparison } from '../report/types.js';
 import { tallyModels } from '../tally/models.js';
@@ -8,8 +10,6 @@ import { rolesOf } from './batches.js';
 import type { WholeRead } from './driver/read.js';
 import { onBatch } from './driver/refusals.js';
 import { checkTally } from './reading.js';
-import { withCrew } from '../engine/jobs.js';
-import { crewOf } from '../parallel/crew.js';
 import type { Model } from './schema/models.js';
 import { modelArgument } from './schema/models.js';
 
@@ -24,9 +24,9 @@ export function compareColumns(read: WholeRead, models: readonly Model[]): Compa
   return onBatch(plan, whole, name, () => {
     const tallied = tallyModels(new Map(roles), plan.options);
     for (const { tally } of tallied) {
- tally.provenance = provenance;
- checkTally(tally, plan);
-}
+      tally.provenance = provenance;
+      checkTally(tally, plan);
+    }
     return withCrew(crewOf(threads, plan.options.engine), () => buildComparison(tallied));
   });
 }

@@ -12,6 +12,7 @@ import { readWhole } from './driver/read.js';
 import { onBatch } from './driver/refusals.js';
 import { toInputs } from './loaded.js';
 import { checkWhole, readReport } from './reading.js';
+import { describeFindings } from './schema/findings.js';
 import { usualColumns } from './schema/names.js';
 import type { Format } from './table.js';
 
@@ -37,12 +38,12 @@ export interface LoadedFile {
 
 /** A file's columns whole, checked as for a report, to be given to `evaluate` or `ranking`. */
 export async function loadFile(input: FileSource | SeparateFiles, options: BlobOptions = {}): Promise<LoadedFile> {
-  const { whole, plan, name, provenance, guesses } = await readWhole(blobReading(input, options));
+  const { whole, plan, name, provenance } = await readWhole(blobReading(input, options));
   const roles = rolesOf(plan, whole.fields);
   return onBatch(plan, whole, name, () => {
     checkWhole(roles, plan);
     const columns = toInputs(roles, selectEngine(plan.options.engine));
-    return { columns, labels: plan.options.labels, badRows: provenance.badRows, guesses };
+    return { columns, labels: plan.options.labels, badRows: provenance.badRows, guesses: describeFindings(plan.findings) };
   });
 }
 

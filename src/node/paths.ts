@@ -1,8 +1,8 @@
 // Paths as sources of bytes.
 
 import { closeSync, createReadStream, existsSync, openSync, readSync, type Stats, statSync } from 'node:fs';
-import { fileError, type Source, streamSource } from '../files/io/source.js';
 import type { Input } from '../files/driver/inputs.js';
+import { fileError, type Source, streamSource } from '../files/io/source.js';
 import type { Partition } from '../files/partitions.js';
 
 export const STANDARD_INPUT = '-';

@@ -20,7 +20,7 @@ export interface CrewInput {
 /** Undefined if there are no threads to lend. `choice` is the engine that workers are to use. */
 export function crewOf(threads: Threads | undefined, choice: EngineChoice | undefined): Crew | undefined {
   if (!threads?.pool.sharesMemory || threads.most < 2) return undefined;
-  return (engine, job, inputs) => {
+  const run: Crew['run'] = (engine, job, inputs) => {
     type Output = ReturnType<typeof job.run>;
     const input: CrewInput = { job: job.name, inputs: inSharedMemory(inputs), engine: choice };
     const workers = Math.min(threads.most, inputs.length) - 1;
@@ -37,6 +37,7 @@ export function crewOf(threads: Threads | undefined, choice: EngineChoice | unde
       round.leave();
     }
   };
+  return { size: threads.most, run };
 }
 
 /** A worker's side. A job that throws is given up, so that the calling thread meets the error itself. */

@@ -3,12 +3,14 @@
 import { AciertoError } from '../../errors/error.js';
 import { type Merger, mergeInOrder } from '../../parallel/ordered.js';
 import { Round } from '../../parallel/round.js';
-import { mergeBadRows } from '../../tally/provenance.js';
+import { type BadRows, mergeBadRows } from '../../tally/provenance.js';
+import { BatchReader } from '../batches.js';
+import { adoptFindings } from '../schema/findings.js';
 import { needsMatching } from '../schema/matching.js';
 import type { Plan } from '../schema/plan.js';
 import type { FileSet } from './file-set.js';
 import type { Gatherer, GathererName } from './gatherers.js';
-import { type FilesInput, type Findings, type Outcome, type PieceFindings, PieceReader } from './piece-reader.js';
+import { ApartReader, type FilesInput, type Outcome, type PieceEnd, readPiece } from './piece-reader.js';
 import { listPieces, type Piece } from './pieces.js';
 import { shiftedBy } from './places.js';
 import { workersFor } from './workload.js';
@@ -19,10 +21,11 @@ export type Sink = { kind: GathererName; gatherer: Gatherer } | { kind?: undefin
 /** Adds pieces in order, keeping track of where the next one truly starts. */
 class PieceMerger implements Merger<Outcome> {
   next = 0;
-  findings: Findings = { guesses: [] };
-  /** Called after each batch that is read in its turn. */
+  badRows: BadRows | undefined;
+  /** Called before each batch that is read in its turn. */
   onBatch = (): void => {};
-  private readonly reader: PieceReader;
+  private readonly reader: BatchReader;
+  private readonly apart: ApartReader | undefined;
   private bytes = 0;
   /** Where the span before ended, if it was of the same file. */
   private resume: { start: number; firstLine: number } | undefined;
@@ -33,7 +36,8 @@ class PieceMerger implements Merger<Outcome> {
     private readonly pieces: readonly Piece[],
     private readonly sink: Sink,
   ) {
-    this.reader = new PieceReader(files.tables, plan);
+    this.reader = new BatchReader(plan);
+ this.apart = sink.kind && new ApartReader(files.tables, plan, sink.kind);
   }
 
   async runNext(): Promise<void> {
@@ -43,21 +47,20 @@ class PieceMerger implements Merger<Outcome> {
     const { name, size } = files.tables.inputs[file];
     // Any piece that a worker might have read is summed apart here too, so that the sums round in the same way.
     if (sink.kind && sink.gatherer.rounds && this.next > 0 && size !== undefined && !needsMatching(this.plan)) {
-      const outcome = await this.reader.readApart(piece, sink.kind, (_, read) => files.tick(0, this.bytes + read));
+      const outcome = await this.apart?.read(piece, (_, read) => files.tick(0, this.bytes + read));
       if (outcome && this.absorb(outcome, 0)) return;
     }
     // The start, the line numbers and the rows before are all certain now, so a refusal is real.
-    const findings = await this.reader.read(piece, (batch, read) => {
+    const end = await readPiece(files.tables, this.reader, piece, (batch, read) => {
       this.onBatch();
       sink.gatherer.add(batch, name);
       files.tick(batch.rows, this.bytes + read);
     });
-    this.advance(findings, 0, 0);
+    this.advance(end, 0, 0);
   }
 
   async runApart(index: number): Promise<Outcome | undefined> {
-    const { kind } = this.sink;
-    return kind && this.reader.readApart(this.pieces[index], kind, () => this.files.signal?.throwIfAborted());
+    return this.apart?.read(this.pieces[index], () => this.files.signal?.throwIfAborted());
   }
 
   async merge(outcome: Outcome | undefined): Promise<void> {
@@ -69,6 +72,7 @@ class PieceMerger implements Merger<Outcome> {
 
   /** False if its rows do not go with those before. Reading them in turn then finds the place to name. */
   private absorb(outcome: Outcome, lines: number): boolean {
+    if (!adoptFindings(this.plan.findings, outcome.findings)) return false;
     try {
       if (this.sink.kind) this.sink.gatherer.absorb(outcome.state, lines);
     } catch (error) {
@@ -79,21 +83,19 @@ class PieceMerger implements Merger<Outcome> {
     return true;
   }
 
-  private advance({ covered, badRows, guesses }: PieceFindings, rows: number, lines: number): void {
+  private advance({ covered, badRows }: PieceEnd, rows: number, lines: number): void {
     const { file, span, bytes } = this.pieces[this.next++];
     const firstLine = (this.resume?.firstLine ?? span?.firstLine ?? 1) + (covered?.lines ?? 0);
     this.resume = covered && this.pieces[this.next]?.file === file ? { start: covered.end, firstLine } : undefined;
     const placed = badRows && { ...badRows, locations: badRows.locations.map((one) => shiftedBy(lines, one)) };
-    this.findings = {
-      badRows: mergeBadRows(this.findings.badRows, placed),
-      guesses: [...new Set([...this.findings.guesses, ...guesses])],
-    };
+    this.badRows = mergeBadRows(this.badRows, placed);
     this.bytes += bytes;
     this.files.tick(rows, Math.round(this.bytes));
   }
 }
 
-export async function gather(files: FileSet, plan: Plan, sink: Sink): Promise<Findings> {
+/** Returns the bad rows that were passed over. */
+export async function gather(files: FileSet, plan: Plan, sink: Sink): Promise<BadRows | undefined> {
   const { tables, threads, signal } = files;
   const { kind } = sink;
   const { pieces, spanCount } = await listPieces(tables);
@@ -116,5 +118,5 @@ export async function gather(files: FileSet, plan: Plan, sink: Sink): Promise<Fi
   } finally {
     await round?.stop();
   }
-  return merger.findings;
+  return merger.badRows;
 }

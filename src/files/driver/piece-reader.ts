@@ -8,85 +8,72 @@ import { BatchReader, type FileBatch } from '../batches.js';
 import { totalProgress } from '../io/source.js';
 import type { OpenHints } from '../open.js';
 import type { Plan } from '../schema/plan.js';
-import type { Chunk, Covered, Span, Table, Wanted } from '../table.js';
+import type { Covered } from '../table.js';
+import { type Findings, noFindings } from '../schema/findings.js';
+import { isMultilabel } from '../../options/types.js';
 import { GATHERERS, type GathererName } from './gatherers.js';
 import type { Input } from './inputs.js';
 import type { Piece } from './pieces.js';
 import { Tables } from './tables.js';
 
-/** What reading found, beside the rows. */
-export interface Findings {
-  badRows?: BadRows;
-  /** What was worked out about the files, where that is not the obvious reading. */
-  guesses: readonly string[];
-}
-
-export interface PieceFindings extends Findings {
+/** What reading a piece found, beside its rows. */
+export interface PieceEnd {
   covered?: Covered;
+  badRows?: BadRows;
 }
 
 /** A piece that was read apart from those before it. */
-export interface Outcome extends PieceFindings {
+export interface Outcome extends PieceEnd {
   rows: number;
   state: unknown;
+  findings: Findings;
 }
 
 /** `bytes` is how far into the piece's stored bytes reading has come, if it is a whole file. */
 export type OnBatch = (batch: FileBatch, bytes: number) => void;
 
-/** The table with its bad rows told to `onBadRows`, and with no empty chunks. */
-function tellingBadRows(table: Table, onBadRows: (badRows: BadRows) => void): Table {
-  async function* read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered | undefined> {
-    const chunks = table.read(wanted, span);
-    for (let next = await chunks.next(); ; next = await chunks.next()) {
-      if (next.done) return next.value;
-      if (next.value.badRows) onBadRows(next.value.badRows);
-      if (next.value.rows > 0) yield next.value;
-    }
+/** `onBatch` is given the batches that have rows. */
+export async function readPiece(tables: Tables, reader: BatchReader, { file, span }: Piece, onBatch: OnBatch): Promise<PieceEnd> {
+  const { table, sources } = await tables.open(file);
+  const batches = reader.read(table, span);
+  let badRows: BadRows | undefined;
+  for (let next = await batches.next(); ; next = await batches.next()) {
+    if (next.done) return { covered: next.value, badRows };
+    badRows = mergeBadRows(badRows, next.value.badRows);
+    if (next.value.rows > 0) onBatch(next.value, span ? 0 : totalProgress(sources));
   }
-  return Object.create(table, { read: { value: read } });
 }
 
-export class PieceReader {
-  private reader: BatchReader;
+/** Reads pieces out of their turn. A start may then be guessed wrongly, so what it finds is kept out of the plan. */
+export class ApartReader {
+  private reader: BatchReader | undefined;
 
   constructor(
     private readonly tables: Tables,
     private readonly plan: Plan,
-  ) {
-    this.reader = new BatchReader(plan);
-  }
+    private readonly kind: GathererName,
+  ) {}
 
-  async read({ file, span }: Piece, onBatch: OnBatch): Promise<PieceFindings> {
-    const { table, sources } = await this.tables.open(file);
-    let badRows: BadRows | undefined;
-    const told = tellingBadRows(table, (more) => {
-      badRows = mergeBadRows(badRows, more);
-    });
-    const batches = this.reader.read(told, span);
-    for (let next = await batches.next(); ; next = await batches.next()) {
-      if (next.done) return { covered: next.value, badRows, guesses: table.guesses ?? [] };
-      onBatch(next.value, span ? 0 : totalProgress(sources));
-    }
-  }
-
-  /** Undefined if the piece is refused, which may be only because its start was guessed. */
-  async readApart(piece: Piece, kind: GathererName, onBatch: OnBatch): Promise<Outcome | undefined> {
-    const gatherer = new GATHERERS[kind](this.plan);
-    const { name } = this.tables.inputs[piece.file];
+  /** Undefined if the piece is refused. */
+  async read(piece: Piece, onBatch: OnBatch): Promise<Outcome | undefined> {
+    const { tables, plan } = this;
+    const reader = this.reader ?? new BatchReader({ ...plan, findings: noFindings() });
+    const gatherer = new GATHERERS[this.kind](plan);
     let rows = 0;
+    this.reader = undefined;
     try {
-      const findings = await this.read(piece, (batch, bytes) => {
-        gatherer.add(batch, name);
+      const end = await readPiece(tables, reader, piece, (batch, bytes) => {
+        gatherer.add(batch, tables.inputs[piece.file].name);
         rows += batch.rows;
         onBatch(batch, bytes);
       });
-      return { ...findings, rows, state: gatherer.state() };
+      // The next piece may use the spellings that this one learnt, but must find the separator of its lists by itself.
+      if (!isMultilabel(plan.options)) this.reader = reader;
+      return { ...end, rows, state: gatherer.state(), findings: structuredClone(reader.plan.findings) };
     } catch (error) {
       if (!(explained(error) instanceof AciertoError)) throw error;
-      // What a wrong guess taught the readers of a file's cells must not reach the next piece.
-      await this.tables.close();
-      this.reader = new BatchReader(this.plan);
+      // What a wrong guess taught the table of its cells must not reach the next piece.
+      await tables.close();
       return undefined;
     }
   }
@@ -106,9 +93,9 @@ export const filesTask =
   <Address>(inputAt: (address: Address) => Input) =>
   ({ addresses, hints, plan, pieces, kind }: FilesInput<Address>, isStopped: () => boolean): Session => {
     const tables = new Tables(addresses.map(inputAt), hints);
-    const reader = new PieceReader(tables, plan);
+    const reader = new ApartReader(tables, plan, kind);
     const checkStopped = (): void => {
       if (isStopped()) throw new AciertoError('worker-failed', 'The reading was called off.');
     };
-    return { run: (index) => reader.readApart(pieces[index], kind, checkStopped), close: () => tables.close() };
+    return { run: (index) => reader.read(pieces[index], checkStopped), close: () => tables.close() };
   };

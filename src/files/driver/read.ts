@@ -14,8 +14,6 @@ import { GATHERERS } from './gatherers.js';
 export interface Read {
   name: string;
   plan: Plan;
-  /** What was worked out about the files, where that is not the obvious reading. */
-  guesses: readonly string[];
   provenance: Provenance;
   /** Those that the analysis may use too. */
   threads?: Threads;
@@ -25,9 +23,9 @@ function readInto<S extends Sink>(reading: Reading, sinkFor: (plan: Plan) => S):
   return withFiles(reading, async (files) => {
     const plan = files.makePlan();
     const sink = sinkFor(plan);
-    const { badRows, guesses } = await gather(files, plan, sink);
+    const badRows = await gather(files, plan, sink);
     const provenance = { badRows, guessedScore: plan.guessedScore };
-    return [{ name: files.name, plan, guesses, provenance, threads: files.threads }, sink.gatherer];
+    return [{ name: files.name, plan, provenance, threads: files.threads }, sink.gatherer];
   });
 }
 
