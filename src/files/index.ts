@@ -43,7 +43,12 @@ export async function loadFile(input: FileSource | SeparateFiles, options: BlobO
   return onBatch(plan, whole, name, () => {
     checkWhole(roles, plan);
     const columns = toInputs(roles, selectEngine(plan.options.engine));
-    return { columns, labels: plan.options.labels, badRows: provenance.badRows, guesses: describeFindings(plan.findings) };
+    return {
+      columns,
+      labels: plan.options.labels,
+      badRows: provenance.badRows,
+      guesses: describeFindings(plan.findings),
+    };
   });
 }
 

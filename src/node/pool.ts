@@ -1,7 +1,9 @@
 // The one pool of worker threads, which reading and ranking share.
 
+import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { hireEarly } from '../files/driver/workload.js';
 import { type Listener, Pool, type Thread, type Threads } from '../parallel/pool.js';
 
 /** A worker that has had no work for this long ends, and so gives its memory back. */
@@ -48,3 +50,9 @@ const pool = /* @__PURE__ */ new Pool(startThread, true);
 
 /** `most` counts the calling thread. */
 export const nodeThreads = (most: number = availableParallelism()): Threads => ({ pool, most });
+
+/** For the command, before it loads the code that reads: starts the workers that these paths are plainly worth. */
+export function startWorkersFor(paths: readonly string[], most: number | undefined): void {
+  const files = paths.filter(existsSync).map((name) => ({ name, size: statSync(name).size }));
+  hireEarly(nodeThreads(most), files);
+}

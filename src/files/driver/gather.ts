@@ -37,7 +37,7 @@ class PieceMerger implements Merger<Outcome> {
     private readonly sink: Sink,
   ) {
     this.reader = new BatchReader(plan);
- this.apart = sink.kind && new ApartReader(files.tables, plan, sink.kind);
+    this.apart = sink.kind && new ApartReader(files.tables, plan, sink.kind);
   }
 
   async runNext(): Promise<void> {

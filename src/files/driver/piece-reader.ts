@@ -2,15 +2,15 @@
 
 import { AciertoError } from '../../errors/error.js';
 import { explained } from '../../errors/guard.js';
+import { isMultilabel } from '../../options/types.js';
 import type { Session } from '../../parallel/serve.js';
 import { type BadRows, mergeBadRows } from '../../tally/provenance.js';
 import { BatchReader, type FileBatch } from '../batches.js';
 import { totalProgress } from '../io/source.js';
 import type { OpenHints } from '../open.js';
+import { type Findings, noFindings } from '../schema/findings.js';
 import type { Plan } from '../schema/plan.js';
 import type { Covered } from '../table.js';
-import { type Findings, noFindings } from '../schema/findings.js';
-import { isMultilabel } from '../../options/types.js';
 import { GATHERERS, type GathererName } from './gatherers.js';
 import type { Input } from './inputs.js';
 import type { Piece } from './pieces.js';
@@ -33,7 +33,12 @@ export interface Outcome extends PieceEnd {
 export type OnBatch = (batch: FileBatch, bytes: number) => void;
 
 /** `onBatch` is given the batches that have rows. */
-export async function readPiece(tables: Tables, reader: BatchReader, { file, span }: Piece, onBatch: OnBatch): Promise<PieceEnd> {
+export async function readPiece(
+  tables: Tables,
+  reader: BatchReader,
+  { file, span }: Piece,
+  onBatch: OnBatch,
+): Promise<PieceEnd> {
   const { table, sources } = await tables.open(file);
   const batches = reader.read(table, span);
   let badRows: BadRows | undefined;
