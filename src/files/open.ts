@@ -3,23 +3,25 @@
 import { selectEngine } from '../engine/engine.js';
 import { option, say } from '../errors/wording.js';
 import { type CsvHints, openCsv } from './formats/csv/reader.js';
-import { openJsonArray } from './formats/json/array.js';
-import { openJsonLines } from './formats/json/lines.js';
+import { openJson } from './formats/json/reader.js';
 import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './io/source.js';
 import type { ReadingOptions } from './options.js';
 import type { Table } from './table.js';
 
-export interface OpenHints extends CsvHints, ReadingOptions {}
+export interface OpenHints extends CsvHints, ReadingOptions {
+  sheet?: string;
+}
 
+const ZIP = 'PK\x03\x04';
 const SAVE_AS = 'Save the data as CSV, JSON Lines, Parquet, Arrow or .npy.';
 
 /** Formats that are known and not read, by how they start. */
 const OTHERS: [string, string][] = [
+  [ZIP, 'this is a .npz, a workbook other than .xlsx or another ZIP archive. Unzip it, or export the sheet as CSV.'],
   [
-    'PK\x03\x04',
-    `this is a spreadsheet workbook, a .npz or another ZIP archive. Export the sheet as CSV, or unzip it.`,
+    '\xd0\xcf\x11\xe0',
+    'this is an .xls workbook, or one with a password. Save it as plain .xlsx, or export the sheet as CSV.',
   ],
-  ['\xd0\xcf\x11\xe0', 'this is a spreadsheet workbook. Export the sheet as CSV.'],
   ['\x80\x04', `this is a Python pickle, which is never loaded. ${SAVE_AS}`],
   ['\x80\x05', `this is a Python pickle, which is never loaded. ${SAVE_AS}`],
   ['\x28\xb5\x2f\xfd', 'this file is compressed with Zstandard. Pipe it in: zstd -dc FILE | acierto -'],
@@ -41,6 +43,8 @@ export async function openTable(source: Source, hints: OpenHints): Promise<Table
   if (head.startsWith('\x93NUMPY')) return (await import('./formats/npy/reader.js')).openNpy(source);
   if (head.startsWith('ARROW1') || head.startsWith('\xff\xff\xff\xff'))
     return (await import('./formats/arrow/reader.js')).openArrow(source, head[0] === 'A', hints.engine);
+  const sheet = head.startsWith(ZIP) && (await (await import('./formats/xlsx/reader.js')).openXlsx(source, hints));
+  if (sheet) return sheet;
   const other = OTHERS.find(([magic]) => head.startsWith(magic));
   if (other) throw fileError(source, other[1]);
   const claimed = /\.(parquet|npy|feather|arrows?)$/i.exec(source.name);
@@ -62,8 +66,8 @@ async function openText(source: Source, hints: OpenHints): Promise<Table> {
       say`If it is text, name the encoding with ${option('encoding')}, such as utf-16le.`,
     );
   if (/^\s*\{\s*("|\}|$)/.test(head) || (/\.(jsonl|ndjson)(\.gz)?$/i.test(source.name) && /^\s*[^\s[]/.test(head)))
-    return openJsonLines(source, hints.engine);
+    return openJson(source, 'jsonl', hints);
   if (/^\s*\[\s*(\{|$)/.test(head) || (/^\s*\[/.test(head) && /\.json(\.gz)?$/i.test(source.name)))
-    return openJsonArray(source);
+    return openJson(source, 'json', hints);
   return openCsv(source, hints);
 }

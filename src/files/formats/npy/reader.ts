@@ -1,15 +1,18 @@
 import { parse } from 'npyjs';
 import type { Column } from '../../../dataset/column.js';
 import { BOOLEANS, flatColumn } from '../../../dataset/column.js';
-import { encodeValues } from '../../../dataset/encode-values.js';
 import { columnOfHalves } from '../../../dataset/floats.js';
+import { ByteDictionary } from '../../../dataset/inputs/byte-dictionary.js';
 import { transposed } from '../../../dataset/inputs/tensor.js';
 import type { NumericArray } from '../../../engine/arrays.js';
 import { damaged, fileError, readBytes, type Source, seekable } from '../../io/source.js';
-import type { Chunk, Table } from '../../table.js';
+import type { Chunk, Covered, Span, Table, Wanted } from '../../table.js';
 import { rowLocator } from '../../table.js';
 
 const CHUNK_BYTES = 2 ** 22;
+/** Column-major chunks take a read for each column, so they are longer. */
+const COLUMN_MAJOR_CHUNK_BYTES = 2 ** 25;
+const SPAN_BYTES = 2 ** 25;
 
 interface Header {
   /** Where the values start. */
@@ -51,19 +54,49 @@ async function readHeader(source: Source): Promise<Header> {
   return { start, dtype, size, isBigEndian: order === '>', shape, fortranOrder, empty: data };
 }
 
-function cellsOf(bytes: Uint8Array<ArrayBuffer>, { dtype, size, isBigEndian, empty }: Header): Column {
-  const unit = dtype[0] === 'U' ? 4 : size;
-  for (let at = 0; isBigEndian && at < bytes.length; at += unit) bytes.subarray(at, at + unit).reverse();
+function swapBytes(bytes: Uint8Array, size: number): void {
+  for (let first = 0; first < bytes.length; first += size) {
+    for (let low = first, high = first + size - 1; low < high; low++, high--) {
+      const byte = bytes[low];
+      bytes[low] = bytes[high];
+      bytes[high] = byte;
+    }
+  }
+}
+
+/** UTF-32, padded with zeros. */
+function spellPoints({ buffer, byteOffset, length }: Uint8Array): string {
+  const points = new Uint32Array(buffer, byteOffset, length / 4);
+  let [text, end] = ['', points.length];
+  while (points[end - 1] === 0) end--;
+  for (let at = 0; at < end; at++) text += String.fromCodePoint(points[at]);
+  return text;
+}
+
+function columnOf(bytes: Uint8Array<ArrayBuffer>, header: Header, texts: ByteDictionary): Column {
+  const { dtype, size, isBigEndian, empty } = header;
+  if (isBigEndian) swapBytes(bytes, dtype[0] === 'U' ? 4 : size);
   const [{ buffer }, length] = [bytes, bytes.length / size];
   if (dtype === 'b1') return flatColumn(bytes, BOOLEANS);
   if (dtype[0] === 'U') {
-    const points = new Uint32Array(buffer, 0, bytes.length / 4);
-    const textAt = (row: number): string =>
-      String.fromCodePoint(...points.subarray((row * size) / 4, ((row + 1) * size) / 4)).replace(/\0+$/, '');
-    return encodeValues(Array.from({ length }, (_, row) => textAt(row)));
+    const [view, codes] = [new DataView(buffer), new Int32Array(length)];
+    for (let at = 0; at < length; at++) codes[at] = texts.codeOf(view, at * size, size);
+    return flatColumn(codes, texts.values);
   }
   const data = new ((empty as NumericArray).constructor as Uint16ArrayConstructor)(buffer, 0, length);
   return dtype === 'f2' ? columnOfHalves(data) : flatColumn(data);
+}
+
+/** np.save on an open file adds another array, which np.load would pass over. */
+async function refuseMore(source: Source, end: number): Promise<void> {
+  const more = String.fromCharCode(...(await readBytes(source, end, 6)));
+  if (more === '\x93NUMPY')
+    throw fileError(
+      source,
+      'this file holds more than one array.',
+      'Join them with np.concatenate, or save each to a file of its own.',
+    );
+  if (more) throw damaged(source, '.npy', 'it holds more values than its header says');
 }
 
 /** One column: a vector, or a matrix. */
@@ -75,21 +108,39 @@ export async function openNpy(given: Source): Promise<Table> {
   const [rows, width = 1] = shape;
   const byColumn = header.fortranOrder && width > 1;
   const source = byColumn ? await seekable(given) : given;
+  const [rowBytes, last] = [width * size, start + rows * width * size];
   const cut = (): unknown => damaged(source, '.npy', `its header promises ${rows} rows`);
-  if (!(start + rows * width * size <= (source.size ?? Infinity)) || width < 1) throw cut();
+  const isWhole = [rows, width, size].every((count) => Number.isSafeInteger(count) && count >= 0);
+  if (!isWhole || rowBytes === 0 || last > (source.size ?? Infinity)) throw cut();
+  if (source.size !== undefined) await refuseMore(source, last);
 
-  async function* read(): AsyncGenerator<Chunk, undefined> {
-    const step = Math.ceil(CHUNK_BYTES / (width * size));
-    const buffer = new Uint8Array(Math.min(rows, step) * width * size);
-    for (let first = 0; first < rows; first += step) {
-      const count = Math.min(step, rows - first);
-      const bytes = buffer.subarray(0, count * width * size);
+  function spans(): Span[] {
+    const step = Math.ceil(SPAN_BYTES / rowBytes);
+    return Array.from({ length: Math.ceil(rows / step) || 1 }, (_, index) => ({
+      start: index * step,
+      end: Math.min(rows, (index + 1) * step),
+      firstLine: 1,
+    }));
+  }
+
+  async function* read(_: readonly Wanted[], span: Span = { start: 0, end: rows }): AsyncGenerator<Chunk, Covered> {
+    const step = Math.ceil((byColumn ? COLUMN_MAJOR_CHUNK_BYTES : CHUNK_BYTES) / rowBytes);
+    const buffer = new Uint8Array(Math.min(span.end - span.start, step) * rowBytes);
+    const texts = new ByteDictionary(spellPoints);
+    for (let first = span.start; first < span.end; first += step) {
+      const count = Math.min(step, span.end - first);
+      const bytes = buffer.subarray(0, count * rowBytes);
       for (let column = 0; column < (byColumn ? width : 1); column++) {
         const part = byColumn ? bytes.subarray(column * count * size, (column + 1) * count * size) : bytes;
         if ((await source.read(part, start + (byColumn ? column * rows + first : first * width) * size)) < part.length)
           throw cut();
       }
-      const cells = cellsOf(bytes, header);
+      let cells: Column;
+      try {
+        cells = columnOf(bytes, header, texts);
+      } catch (error) {
+        throw damaged(source, '.npy', error);
+      }
       const column = {
         ...(byColumn ? transposed(cells, count, width) : cells),
         rows: count,
@@ -97,6 +148,8 @@ export async function openNpy(given: Source): Promise<Table> {
       };
       yield { rows: count, columns: [column], locate: rowLocator(source.name, first) };
     }
+    if (source.size === undefined) await refuseMore(source, last);
+    return { start: span.start, end: span.end, lines: 0 };
   }
-  return { name: source.name, format: 'npy', columns: ['values'], read };
+  return { name: source.name, format: 'npy', columns: ['values'], read, ...(source.size !== undefined && { spans }) };
 }
