@@ -12,13 +12,17 @@ const MAX_POWER = 280;
 /** Adding the first to a byte takes the digits to the ten lowest signed values, which end at the second. */
 const DIGIT_TEST = memory.data<i8>([80, -119]);
 
+// @ts-ignore: decorator
+@inline
+export function nonDigitsIn(bytes: v128): v128 {
+  return i8x16.gt_s(i8x16.add(bytes, v128.load8_splat(DIGIT_TEST)), v128.load8_splat(DIGIT_TEST, 1));
+}
+
 /** A bit for each of 16 bytes that is no digit. */
 // @ts-ignore: decorator
 @inline
 export function nonDigitsAt(at: usize): i32 {
-  return i8x16.bitmask(
-    i8x16.gt_s(i8x16.add(v128.load(at), v128.load8_splat(DIGIT_TEST)), v128.load8_splat(DIGIT_TEST, 1)),
-  );
+  return i8x16.bitmask(nonDigitsIn(v128.load(at)));
 }
 
 /** Eight digit values, the first in the lowest byte, as a number. */

@@ -1,140 +1,196 @@
-// Lines of JSON that all have one shape: the same text between their values. A template lists that text in pieces,
-//   [ length (u16) | what follows (u16) | bytes ]   each
-// and every line is checked against it whole. Values are strings, numbers, true, false or null, as JSON spells them.
+// One pass over records of JSON of any shape. It checks all of each record, and lists where the wanted values lie:
+// a row of cells for each record, with a cell for each node of the tree in json-paths.ts.
 
-import { nonDigitsAt } from './decimals';
-import { CR, LF, QUOTE } from './structure';
+import { absentCell } from './json-cells';
+import { CLOSED, itemOf, nodes, OPENING, readStep, SLOT_MASK, STEP_BYTES, steps, unwanted, WITHIN } from './json-paths';
+import {
+  CLOSE_LIST,
+  COMMA,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  setBreaksAreSpaces,
+  skipNumberOrWord,
+  skipSpaces,
+  skipString,
+  skipText,
+} from './json-tokens';
+import { CR, LF, QUOTE, SPACE } from './structure';
 
-/** What follows a piece. An item of a wanted list may not be text. Matches src/files/formats/json/template.ts. */
-const enum Next {
-  Value,
-  WantedValue,
-  WantedItem,
-  LineEnd,
+export { fillAbsentCells, listJsonItems } from './json-cells';
+export { addJsonEdge, prepareJsonPaths } from './json-paths';
+// Exported only so that they are not inlined into the loop over values.
+export { itemOf, readStep } from './json-paths';
+export { skipEscapes } from './json-tokens';
+
+/** A frame is [ context | slot | index ] of an open list or object. The room for them matches src/engine/wasm/scan/json.ts. */
+const FRAME_BYTES: usize = 16,
+  STACK_BYTES: usize = 1 << 24;
+/** The index of a frame that is no list. */
+const IN_OBJECT = -1;
+const BYTE_ORDER_MARK: u32 = 0xbfbbef;
+
+let cells: usize, mostRows: u32, stack: usize, metLists: usize, rowLines: usize, badRows: usize;
+
+/** Results of the last scan: where it ended, the lines that it passed, and how many rows it listed as bad. */
+export let jsonEnd: usize, jsonLineCount: u32, jsonBadCount: u32;
+
+/** `metListsAt` has a byte for each node, which is set when its value is a list. */
+export function prepareJsonRows(
+  cellsAt: usize,
+  most: u32,
+  stackAt: usize,
+  metListsAt: usize,
+  rowLinesAt: usize,
+  badRowsAt: usize,
+): void {
+  cells = cellsAt;
+  mostRows = most;
+  stack = stackAt;
+  metLists = metListsAt;
+  rowLines = rowLinesAt;
+  badRows = badRowsAt;
 }
-
-const BACKSLASH: u8 = 92,
-  MINUS: u8 = 45,
-  PLUS: u8 = 43,
-  POINT: u8 = 46,
-  ZERO: u8 = 48;
-const TRUE: u32 = 0x65757274,
-  NULL: u32 = 0x6c6c756e,
-  FALS: u32 = 0x736c6166,
-  E: u8 = 101,
-  U: u8 = 117;
-
-/** A quote, a backslash, the last control character. */
-const BYTES = memory.data<i8>([34, 92, 31]);
-
-// Each `skip` returns where its token ends, or 0 if there is none.
 
 // @ts-ignore: decorator
 @inline
-function skipText(at: usize, text: usize, length: usize): usize {
-  let done: usize = 0;
+function clearCells(cell: usize, bytes: usize): void {
+  for (; bytes; bytes -= 8) store<u64>(cell + bytes, absentCell());
+}
+
+/** Passes over one value and fills its row of cells. Returns where it ends, or 0 if it is not valid. */
+// @ts-ignore: decorator
+@inline
+function scanRecord(at: usize, row: usize): usize {
+  let node: u32 = 0,
+    context: u32 = 0,
+    slot: u32 = 0,
+    index = IN_OBJECT,
+    depth: usize = 0;
   while (true) {
-    const same = <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(at + done), v128.load(text + done))));
-    if (done + same >= length) return at + length;
-    if (same < 16) return 0;
-    done += 16;
+    let first = load<u8>(at);
+    if (first <= SPACE) {
+      at = skipSpaces(at);
+      first = load<u8>(at);
+    }
+    store<u32>(row + node, at - 1);
+    // Of two equal keys the last counts, with all that is under it.
+    clearCells(row + node, load<u32>(nodes + node));
+    if ((first | 32) == OPEN_OBJECT) {
+      if (depth == STACK_BYTES) return 0;
+      store<u32>(stack + depth, context);
+      store<u32>(stack + depth, slot, 4);
+      store<i32>(stack + depth, index, 8);
+      depth += FRAME_BYTES;
+      context = node | OPENING;
+      slot = (slot + STEP_BYTES + node * 8) & SLOT_MASK;
+      index = IN_OBJECT;
+      if (first == OPEN_LIST) {
+        index = 0;
+        store<u8>(metLists + (node >> 3), 1);
+      }
+    } else {
+      at = first == QUOTE ? skipString(at) : skipNumberOrWord(at);
+      store<u32>(row + node, at, 4);
+      if (!at || !depth) return at;
+    }
+
+    // On to the next value, past the ends of any lists and objects.
+    while (true) {
+      const parent = context & ~7;
+      if (index == IN_OBJECT) {
+        const step = steps + slot;
+        const end = load<u32>(step) == context ? skipText(at, step + 16, load<u32>(step, 4)) : 0;
+        at = end ? end : readStep(at, step, context, u32(depth));
+        if (!at) return 0;
+        node = load<u32>(step, 8);
+        slot = load<u32>(step, 12);
+        context = parent | WITHIN;
+        if (node != CLOSED) break;
+      } else {
+        at = skipSpaces(at + (context & OPENING));
+        if (load<u8>(at) != CLOSE_LIST) {
+          if (context & WITHIN && load<u8>(at++) != COMMA) return 0;
+          node = index < load<i32>(nodes + parent, 4) ? itemOf(parent, index) : unwanted;
+          index++;
+          context = parent | WITHIN;
+          break;
+        }
+        at++;
+      }
+      store<u32>(row + parent, at, 4);
+      depth -= FRAME_BYTES;
+      if (!depth) return at;
+      context = load<u32>(stack + depth);
+      slot = load<u32>(stack + depth, 4);
+      index = load<i32>(stack + depth, 8);
+    }
   }
+}
+
+/** Its first cell holds its text, and the others nothing. */
+function listBadRow(index: u32, start: usize, end: usize): void {
+  const row = cells + index * unwanted;
+  store<u32>(row, start - 1);
+  store<u32>(row, end, 4);
+  clearCells(row, unwanted - 8);
+  store<u32>(badRows + 4 * jsonBadCount++, index);
 }
 
 // @ts-ignore: decorator
 @inline
-function skipDigits(start: usize): usize {
-  let at = start;
-  while (true) {
-    const others = nonDigitsAt(at);
-    if (others) return at + <usize>ctz(others) == start ? 0 : at + <usize>ctz(others);
-    at += 16;
-  }
+function isBreak(at: usize): bool {
+  return load<u8>(at) == LF || load<u8>(at) == CR;
 }
 
 // @ts-ignore: decorator
 @inline
-function skipEscape(at: usize): usize {
-  const letter = load<u8>(at, 1);
-  if (letter != U) {
-    const isKnown = i8x16.eq(
-      i8x16.splat(letter),
-      i8x16(34, 92, 47, 98, 102, 110, 114, 116, 34, 34, 34, 34, 34, 34, 34, 34),
-    );
-    return v128.any_true(isKnown) ? at + 2 : 0;
-  }
-  for (let digit = at + 2; digit < at + 6; digit++) {
-    if (<u8>(load<u8>(digit) - ZERO) > 9 && <u8>((load<u8>(digit) | 32) - 97) > 5) return 0;
-  }
-  return at + 6;
+function skipBreak(at: usize): usize {
+  return load<u8>(at) == CR && load<u8>(at, 1) == LF ? at + 2 : at + 1;
 }
 
-// @ts-ignore: decorator
-@inline
-function skipString(at: usize): usize {
-  for (at++; at;) {
-    const bytes = v128.load(at);
-    const isControl = i8x16.eq(i8x16.min_u(bytes, v128.load8_splat(BYTES, 2)), bytes);
-    const stops = i8x16.bitmask(
-      v128.or(
-        isControl,
-        v128.or(i8x16.eq(bytes, v128.load8_splat(BYTES)), i8x16.eq(bytes, v128.load8_splat(BYTES, 1))),
-      ),
-    );
-    at += <usize>ctz(stops | 0x10000);
-    if (!stops) continue;
-    if (load<u8>(at) == QUOTE) return at + 1;
-    at = load<u8>(at) == BACKSLASH ? skipEscape(at) : 0;
-  }
-  return 0;
+/** Scans whole lines, and returns the number of rows. A blank line has none, and one that is not an object is bad. */
+export function scanJsonLines(at: usize, end: usize): u32 {
+  setBreaksAreSpaces(false);
+  jsonBadCount = 0;
+  let rows: u32 = 0,
+    lines: u32 = 0;
+  do {
+    if (load<u8>(at) != OPEN_OBJECT) at = skipSpaces((load<u32>(at) & 0xffffff) == BYTE_ORDER_MARK ? at + 3 : at);
+    if (!isBreak(at)) {
+      let next = load<u8>(at) == OPEN_OBJECT ? scanRecord(at, cells + rows * unwanted) : 0;
+      if (next) next = skipSpaces(next);
+      if (!next || !isBreak(next)) {
+        for (next = at; !isBreak(next);) next++;
+        listBadRow(rows, at, next);
+      }
+      store<u32>(rowLines + 4 * rows++, lines);
+      at = next;
+    }
+    at = skipBreak(at);
+    lines++;
+  } while (at < end && rows < mostRows);
+  jsonEnd = at;
+  jsonLineCount = lines;
+  return rows;
 }
-
-// @ts-ignore: decorator
-@inline
-function skipNumberOrWord(start: usize): usize {
-  const first = start + <usize>(load<u8>(start) == MINUS);
-  let at = skipDigits(first);
-  if (!at) {
-    const word = load<u32>(start);
-    return word == TRUE || word == NULL ? start + 4 : word == FALS && load<u8>(start, 4) == E ? start + 5 : 0;
-  }
-  if ((<i32>(load<u8>(first) == ZERO)) & (<i32>(at > first + 1))) return 0;
-  if (load<u8>(at) == POINT) at = skipDigits(at + 1);
-  if (!at || (load<u8>(at) | 32) != E) return at;
-  return skipDigits(at + 1 + <usize>(load<u8>(at, 1) == MINUS || load<u8>(at, 1) == PLUS));
-}
-
-/** Set by `matchLines`: where the last line that fits ends. */
-export let matchedEnd: usize;
 
 /**
- * Goes through lines for as long as they fit the template, and returns how many did. Lists two entries in `ends` for each
- * wanted value, laid out as for a cell of CSV. The 16 bytes after the text are overwritten.
+ * Scans the records of an array for as long as each is valid and has a comma or the closing bracket after it. Returns
+ * how many. The byte after the text is overwritten.
  */
-export function matchLines(text: usize, length: usize, template: usize, ends: usize): usize {
-  v128.store(text + length, i32x4.splat(0)); // no token or piece holds a zero
-  let lines: usize = 0,
-    piece = template,
-    at = text;
-  matchedEnd = text;
-  while (true) {
-    const pieceLength = <usize>load<u16>(piece),
-      next = <Next>load<u16>(piece, 2);
-    const start = skipText(at, piece + 4, pieceLength);
-    if (!start) return lines;
-    if (next == Next.LineEnd) {
-      at = start;
-      if (load<u8>(at) != LF && (load<u8>(at++) != CR || load<u8>(at) != LF)) return lines;
-      matchedEnd = ++at;
-      lines++;
-      piece = template;
-      continue;
-    }
-    at = load<u8>(start) == QUOTE && next != Next.WantedItem ? skipString(start) : skipNumberOrWord(start);
-    if (!at) return lines;
-    store<u32>(ends, start - 1);
-    store<u32>(ends, at, 4);
-    ends += (<usize>(next != Next.Value)) << 3;
-    piece += 4 + pieceLength;
-  }
+export function scanJsonArray(at: usize, end: usize, needsObjects: bool): u32 {
+  setBreaksAreSpaces(true);
+  store<u8>(end, 0); // no token or step holds a zero
+  jsonBadCount = 0;
+  let rows: u32 = 0;
+  do {
+    let next = scanRecord(at, cells + rows * unwanted);
+    if (next) next = skipSpaces(next);
+    if (!next || (load<u8>(next) != COMMA && load<u8>(next) != CLOSE_LIST)) break;
+    if (needsObjects && load<u8>(load<u32>(cells + rows * unwanted), 1) != OPEN_OBJECT) listBadRow(rows, at, next);
+    rows++;
+    at = next + 1;
+  } while (load<u8>(at - 1) == COMMA && rows < mostRows);
+  jsonEnd = at;
+  return rows;
 }

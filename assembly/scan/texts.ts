@@ -27,7 +27,7 @@ export function prepareTexts(slotsAt: usize, entriesAt: usize, most: u32, arena:
 
 // @ts-ignore: decorator
 @inline
-function mix(hash: u64, word: u64): u64 {
+export function mix(hash: u64, word: u64): u64 {
   return (hash ^ word ^ (hash >> 32)) * 0x9e3779b97f4a7c15;
 }
 

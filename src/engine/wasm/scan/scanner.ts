@@ -13,7 +13,7 @@ const ARENA_BYTES = 2 ** 26;
 /** Matches assembly/scan/decimals.ts. */
 const MAX_POWER = 280;
 /** For json.ts to lay out. */
-const JSON_BYTES = 2 ** 19;
+export const JSON_BYTES = 2 ** 26;
 /** Up to these, a scanner has touched a few megabytes. */
 const LIGHT_TEXTS = 1024;
 const LIGHT_WINDOW = 2 ** 20;

@@ -1,0 +1,103 @@
+// Records by JSON.parse: the plain twin of scanned.ts, and the source of a file's list of columns.
+
+import type { Lists } from '../../../dataset/column.js';
+import { encodeValues } from '../../../dataset/encode-values.js';
+import { isMissing } from '../../../label.js';
+import { isRecord } from '../../../options/check.js';
+import { CR, LF } from '../../io/scanning.js';
+import { lenientText, strictText } from '../../io/utf8.js';
+import type { Framing, JsonColumn, ReadRecords, RecordReader, Records, Target } from './records.js';
+import { pick } from './routes.js';
+import { isGarbled, NOT_TEXT, parseJson } from './values.js';
+import { CLOSE_LIST, endOfItem, endOfLine, WINDOW_ROOM } from './windows.js';
+
+export interface Parsed extends Omit<Records, 'columns'> {
+  /** Undefined for one that is unread. */
+  records: unknown[];
+  /** The rows whose bytes are not all UTF-8. */
+  garbled: Set<number>;
+}
+
+/** Undefined if it is not valid. */
+function tryParsing(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Few enough for the records to die young. */
+const PARSED_ROWS = 1024;
+
+export function parseRecords(
+  window: Uint8Array,
+  from: number,
+  to: number,
+  framing: Framing,
+  most = PARSED_ROWS,
+): Parsed {
+  const bytes = window.subarray(0, to);
+  const [records, placeOfRow, unread]: [unknown[], number[], Map<number, string>] = [[], [], new Map()];
+  const garbled = new Set<number>();
+  let [at, places] = [from, 0];
+  for (let isOver = false; !isOver && at < to && records.length < most; places++) {
+    const end = framing === 'lines' ? endOfLine(bytes, at) : endOfItem(bytes, at);
+    if (end === to) break;
+    const strict = strictText(bytes.subarray(at, end));
+    const text = strict ?? lenientText(bytes.subarray(at, end));
+    const isBlank = framing === 'lines' && /^[ \t]*$/.test(text);
+    const record = isBlank ? undefined : tryParsing(text);
+    if (record === undefined && framing !== 'lines') break;
+    at = end + (bytes[end] === CR && bytes[end + 1] === LF ? 2 : 1);
+    isOver = bytes[end] === CLOSE_LIST;
+    if (isBlank) continue;
+    const isRead = framing === 'values' || isRecord(record);
+    if (!isRead) unread.set(records.length, text);
+    if (strict === undefined) garbled.add(records.length);
+    records.push(isRead ? record : undefined);
+    placeOfRow.push(places);
+  }
+  return { records, rows: records.length, end: at, places, placeOfRow, unread, garbled };
+}
+
+/** A lone value is a list of one. */
+function splitLists(cells: readonly unknown[]): [items: unknown[], lists: Lists] {
+  const rows = cells.map((cell) => (Array.isArray(cell) ? cell : isMissing(cell) ? [] : [cell]));
+  const offsets = new Int32Array(rows.length + 1);
+  for (const [row, items] of rows.entries()) offsets[row + 1] = offsets[row] + items.length;
+  const validity = cells.some(isMissing) ? Uint8Array.from(cells, (cell) => +!isMissing(cell)) : undefined;
+  return [rows.flat(), { offsets, validity }];
+}
+
+function columnOf({ records, rows, garbled }: Parsed, { routes, use, splitsLists }: Target): JsonColumn {
+  const cells = records.map((record) => pick(record, routes) ?? null);
+  const [items, lists] = splitsLists && cells.some(Array.isArray) ? splitLists(cells) : [cells];
+  const strays = new Map<number, unknown>();
+  for (let index = 0, row = 0; index < items.length; index++) {
+    const item = items[index];
+    while (index >= (lists?.offsets[row + 1] ?? row + 1)) row++;
+    if (garbled.has(row) && isGarbled(item)) strays.set(index, NOT_TEXT);
+    else if (use !== 'label' && item !== null && typeof item !== 'number') strays.set(index, item);
+  }
+  for (const index of strays.keys()) items[index] = null;
+  const values =
+    use === 'label'
+      ? encodeValues(items)
+      : { values: Float64Array.from(items, (item) => (item ?? Number.NaN) as number) };
+  return { ...values, rows, lists, strays };
+}
+
+export class ParsingReader implements RecordReader {
+  readonly window = new Uint8Array(WINDOW_ROOM);
+
+  readerOf(targets: readonly Target[], framing: Framing): ReadRecords {
+    return (from, to) => {
+      const parsed = parseRecords(this.window, from, to, framing);
+      const { rows, end, places, placeOfRow, unread } = parsed;
+      return { rows, end, places, placeOfRow, unread, columns: targets.map((target) => columnOf(parsed, target)) };
+    };
+  }
+
+  close(): void {}
+}
