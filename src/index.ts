@@ -1,6 +1,6 @@
 export { type Allocated, allocate } from './api/allocate.js';
 export type { WeightedOptions } from './api/bare-columns.js';
-export type { ComparedColumns, ModelColumns } from './api/compare.js';
+export type { ComparedColumns, CompareOptions, ModelColumns } from './api/compare.js';
 export { compare } from './api/compare.js';
 export { ConfusionMatrix, confusionMatrix, type MetricOptions } from './api/confusion-matrix.js';
 export { Evaluator, evaluate } from './api/evaluator.js';
@@ -13,7 +13,7 @@ export { AciertoError, type ErrorCode, type FileLocation, type Place } from './e
 export { type OptionMention, spoken, type Voice, type Wording } from './errors/wording.js';
 export type { Label } from './label.js';
 export type { ReliabilityBin } from './metrics/calibration.js';
-export { listMetrics } from './metrics/catalogue.js';
+export { listMetrics, type MetricName } from './metrics/catalogue.js';
 export type { Curve } from './metrics/curves.js';
 export type { MetricInfo } from './metrics/metric.js';
 export type { Average, Costs, EngineChoice, Goal, IntervalOptions, Options } from './options/types.js';
@@ -26,10 +26,12 @@ export type {
   Confusion,
   Curves,
   Difference,
+  Folds,
   Gap,
   Group,
   GroupReport,
   Note,
   Report,
+  Verdict,
 } from './report/types.js';
 export type { Outcomes } from './tally/class-counts.js';

@@ -5,7 +5,9 @@ import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
 import { printable, show } from '../errors/show.js';
 import { option, say } from '../errors/wording.js';
-import { isRecord } from '../options/check.js';
+import type { MetricName } from '../metrics/catalogue.js';
+import { checkOptions, isRecord } from '../options/check.js';
+import { METRIC_RULE, OPTION_RULES } from '../options/rules.js';
 import { suggestion } from '../options/suggestion.js';
 import type { Options } from '../options/types.js';
 import { buildComparison } from '../report/comparison.js';
@@ -14,22 +16,37 @@ import { tallyModels } from '../tally/models.js';
 import { checkEvaluationOptions } from './evaluator.js';
 
 /** What one model says of each row. */
-export type ModelColumns = Pick<Columns, 'predicted' | 'scores' | 'confidence'>;
+export interface ModelColumns extends Pick<Columns, 'predicted' | 'scores' | 'confidence'> {
+  /** The model's own, in place of the option. */
+  threshold?: Options['threshold'];
+}
+
+export interface CompareOptions extends Options {
+  /** The metric that decides the verdict: any that has a direction and a test. */
+  metric?: MetricName;
+}
 
 /** Two or more models on the same rows. `groups` go into each model's report; the tests are over all rows. */
-export interface ComparedColumns extends Pick<Columns, 'truth' | 'weights' | 'groups'> {
+export interface ComparedColumns extends Pick<Columns, 'truth' | 'weights' | 'clusters' | 'folds' | 'groups'> {
   models: Record<string, ModelColumns>;
 }
 
-const SHARED_COLUMNS = ['truth', 'weights', 'groups', 'models'];
-const MODEL_COLUMNS = ['predicted', 'scores', 'confidence'];
+const SHARED_COLUMNS = ['truth', 'weights', 'clusters', 'folds', 'groups', 'models'];
+const MODEL_COLUMNS = ['predicted', 'scores', 'confidence', 'threshold'];
 const EXAMPLE = '{ truth, models: { old: { predicted }, new: { scores } } }';
 
 /** Each model's report, and for every pair of models the differences in their metrics, with intervals and p-values. */
-export function compare(columns: ComparedColumns, options: Options = {}): Comparison {
+export function compare(columns: ComparedColumns, given: CompareOptions = {}): Comparison {
   return guarded(() => {
-    checkEvaluationOptions(options);
-    return buildComparison(tallyModels(readModels(columns), options));
+    const { metric, ...options } = checkEvaluationOptions(given, { metric: METRIC_RULE });
+    const roles = readModels(columns);
+    const thresholds = new Map(
+      Object.entries(columns.models).map(([name, { threshold }]) => [
+        name,
+        checkOptions({ threshold }, OPTION_RULES).threshold,
+      ]),
+    );
+    return buildComparison(tallyModels(roles, options, thresholds), { metric });
   });
 }
 
@@ -46,7 +63,8 @@ function readModels(columns: ComparedColumns): Map<string, Roles> {
 function readModel(name: string, model: ModelColumns): Partial<Roles> {
   const owner = `models.${printable(name)}`;
   checkNames(model, MODEL_COLUMNS, owner);
-  if (model.predicted !== undefined || model.scores !== undefined) return readRoles(model, `models.${name}.`);
+  const { threshold: _threshold, ...columns } = model;
+  if (model.predicted !== undefined || model.scores !== undefined) return readRoles(columns, `models.${name}.`);
   throw new AciertoError(
     'invalid-column',
     `${owner} has nothing to evaluate.`,

@@ -1,5 +1,6 @@
 import { Codebook } from '../dataset/codebook.js';
 import { flatColumn } from '../dataset/column.js';
+import { checkOrdered } from '../dataset/labels.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
 import { showCount } from '../errors/show.js';
@@ -14,7 +15,7 @@ import { amount, OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
 import { isMultilabel } from '../options/types.js';
 import { cellsOf } from '../ranking/two-classes.js';
-import { denseMatrix } from '../report/build.js';
+import { denseMatrix } from '../report/part.js';
 import { type Cells, total } from '../tally/cells.js';
 import { classCounts, noRows, type Outcomes } from '../tally/class-counts.js';
 import { Classes } from '../tally/classes.js';
@@ -135,6 +136,7 @@ export class ConfusionMatrix {
     const { weighting = 'none' } = checkOptions(options, { weighting: oneOf('none', 'linear', 'quadratic') });
     const { classes, counts } = this.#counted;
     if (weighting === 'none') return agreement.kappa(counts);
+    checkOrdered(classes.keys, this.#options);
     return agreement.weightedKappa(
       counts,
       this.#cells,

@@ -4,6 +4,7 @@ import { readColumns } from '../dataset/inputs/read.js';
 import type { Columns } from '../dataset/inputs/types.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
+import type { Rules } from '../options/check.js';
 import { checkOptions, isRecord } from '../options/check.js';
 import { checkSameOptions, fixOptions } from '../options/kept.js';
 import { OPTION_RULES } from '../options/rules.js';
@@ -11,16 +12,18 @@ import type { Options } from '../options/types.js';
 import { buildReport } from '../report/build.js';
 import type { Report } from '../report/types.js';
 import { decodeState, encodeState } from '../tally/state/container.js';
+import { inLabelOrder } from '../tally/state/reorder.js';
 import { Tally, tallyOf } from '../tally/tally.js';
 
-export function checkEvaluationOptions(options: Options): Options {
+/** `more` are the rules of a call's own options. */
+export function checkEvaluationOptions<O extends Options>(options: O, more?: Rules): O {
   if (isRecord(options) && 'weights' in options) {
     throw new AciertoError(
       'invalid-option',
       'Here weights are a column and not an option: pass { truth, predicted, weights }.',
     );
   }
-  return checkOptions(options, OPTION_RULES);
+  return checkOptions(options, more ? { ...OPTION_RULES, ...more } : OPTION_RULES);
 }
 
 /** Every metric that applies to these columns, with per-class rows and notes. */
@@ -53,8 +56,15 @@ export class Evaluator {
         'merge takes an Evaluator.',
         'For saved bytes, call Evaluator.deserialize first.',
       );
-    checkSameOptions(this.#tally.codebook.options, other.#tally.codebook.options);
-    guarded(() => this.#tally.absorb(other.#tally.state()));
+    const { options } = this.#tally.codebook;
+    guarded(() => {
+      const theirs = inLabelOrder(
+        { options: other.#tally.codebook.options, state: other.#tally.state() },
+        options.labels,
+      );
+      checkSameOptions(options, theirs.options);
+      this.#tally.absorb(theirs.state);
+    });
     return this;
   }
 

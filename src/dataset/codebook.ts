@@ -19,6 +19,11 @@ export class Codebook {
     this.labels = new LabelDictionary(options);
   }
 
+  /** The same ids under other options, which must not bear on them. */
+  withOptions(options: Options): Codebook {
+    return Object.assign(new Codebook(options), this, { options });
+  }
+
   /** The first task stands, and every later one must match it. */
   adopt(task: Task): Task {
     if (!this.task) this.groups = new GroupDictionary(task.groups);

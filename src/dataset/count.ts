@@ -1,15 +1,18 @@
 // The one way that rows are counted. A first pass trusts them, and checks as it goes. Only if that meets something
 // unusual are they validated one by one, and those that stay counted again.
 
+import { F32, typeOf } from '../engine/arrays.js';
 import { extentOf, tabulate } from '../engine/count.js';
 import type { CellSink } from '../engine/types.js';
 import { AciertoError } from '../errors/error.js';
-import { axisOf } from './axis.js';
+import { axisOf, encodeBytes } from './axis.js';
+import type { Column } from './column.js';
 import type { Dataset } from './dataset.js';
 import { IGNORED, MISSING } from './labels.js';
 import { liesInUnitRange } from './numbers.js';
 import { Selection } from './selection.js';
-import { KEPT, SKIPPED, validateRows } from './validate-rows.js';
+import { needsRows } from './task.js';
+import { idCheck, KEPT, SKIPPED, validateRows } from './validate-rows.js';
 
 /** Takes cells of (truth, predicted, group). */
 export interface LabelSink extends CellSink {
@@ -22,7 +25,7 @@ export interface LabelSink extends CellSink {
  * Counts a dataset into `sink`, or refuses it by its first bad row. Where scores wait on a threshold, the truth stands in
  * for the prediction, and multilabel rows count as (0, 0). `status` is given by a caller that has validated the rows.
  *
- * Returns the rows that were counted, which are then known to be sound. With labels alone, those may include skipped ones.
+ * Returns the rows that were counted, which are then known to be sound. Where only counts are kept, those may include skipped ones.
  */
 export function countRows(dataset: Dataset, sink: LabelSink, status?: Uint8Array): Dataset {
   if (dataset.rows === 0 || (!status && tryCounting(dataset, sink))) return dataset;
@@ -41,10 +44,13 @@ function countByGroup(dataset: Dataset, add: (group: number, rows: number) => vo
   else tabulate(dataset.codebook.engine, [groups], undefined, { add: (group, _b, _c, rows) => add(group, rows) });
 }
 
+/** Whether the rows themselves are wanted afterwards. Cells do not say which rows they skip, so those must then be found. */
+const keepsRows = ({ task, codebook }: Dataset): boolean => task.kind !== 'labels' || needsRows(task, codebook.options);
+
 /** False if some row needs a closer look. */
 function tryCounting(dataset: Dataset, sink: LabelSink): boolean {
   const { kind } = dataset.task;
-  if (kind !== 'labels' && !areNumbersSound(dataset)) return false;
+  if (keepsRows(dataset) && !(areNumbersSound(dataset) && areIdsSound(dataset))) return false;
   if (kind !== 'multilabel') return tryCountingLabels(dataset, sink);
   if (!dataset.labelSets.isSound) return false;
   countByGroup(dataset, (group, rows) => sink.add(0, 0, group, rows, rows, rows));
@@ -59,23 +65,32 @@ function areNumbersSound(dataset: Dataset): boolean {
   return !extent || (extent.least > 0 && extent.greatest < Infinity);
 }
 
+function areIdsSound({ columns: { clusters, folds }, codebook: { engine } }: Dataset): boolean {
+  const isSound = (column: Column): boolean =>
+    (!column.dictionary && typeOf(column.values) < F32) ||
+    !encodeBytes(
+      engine,
+      axisOf(column, (value) => +(idCheck(value) < 0)),
+    ).includes(1);
+  return [clusters, folds].every((column) => !column || isSound(column));
+}
+
 /** Ends a count at once. It never leaves this file. */
 const UNUSUAL = Symbol('unusual');
 
 /** `ignore`, `missing` and `labels` are applied to cells and not to rows, so they cost nothing. */
 class CellFilter implements CellSink {
   readonly margins: CellSink['margins'];
-  /** Cells do not say which rows they skip, and a ranking must leave those out. */
   private readonly maySkip: boolean;
   private readonly skipsMissing: boolean;
 
   constructor(
     private readonly sink: LabelSink,
-    { task, codebook }: Dataset,
+    dataset: Dataset,
   ) {
     this.margins = sink.margins;
-    this.maySkip = task.kind === 'labels';
-    this.skipsMissing = codebook.options.missing === 'skip';
+    this.maySkip = !keepsRows(dataset);
+    this.skipsMissing = dataset.codebook.options.missing === 'skip';
   }
 
   add(truth: number, predicted: number, group: number, rows: number, weight: number, square: number): void {

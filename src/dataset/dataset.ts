@@ -3,15 +3,19 @@ import { extentOf, highestColumns } from '../engine/count.js';
 import type { Axis, Extent } from '../engine/types.js';
 import { AciertoError } from '../errors/error.js';
 import { printable } from '../errors/show.js';
+import type { Clusters } from './clusters.js';
+import { clustersOf } from './clusters.js';
 import type { Codebook } from './codebook.js';
 import type { Column, NamedColumn } from './column.js';
 import { flatColumn, showShape } from './column.js';
+import { takeRows } from './column-rows.js';
 import type { LabelSetPair } from './label-sets.js';
 import { labelSetsOf } from './label-sets.js';
 import type { LabelDictionary } from './labels.js';
 import type { NumberColumn } from './numbers.js';
+import { mapRoles } from './role-rows.js';
 import type { Roles, ShapedRoles } from './roles.js';
-import { mapValues, shapeRoles } from './roles.js';
+import { shapeRoles } from './roles.js';
 import type { Selection } from './selection.js';
 import type { Task } from './task.js';
 import { taskOf, usesThreshold, withKnownWidth } from './task.js';
@@ -19,7 +23,8 @@ import { taskOf, usesThreshold, withKnownWidth } from './task.js';
 /** Where a selection's rows came from. */
 interface Origin {
   dataset: Dataset;
-  selection: Selection;
+  /** The number that each row had there. */
+  rows(): Uint32Array;
 }
 
 /**
@@ -31,6 +36,7 @@ export class Dataset {
   readonly rows: number;
   private knownExtent: Extent | undefined;
   private knownSets: LabelSetPair | undefined;
+  private knownClusters: Clusters | undefined;
   private highest: NamedColumn | undefined;
 
   private constructor(
@@ -56,18 +62,30 @@ export class Dataset {
 
   select(selection: Selection): Dataset {
     if (selection.isAll) return this;
-    const { groups, ...single } = this.columns;
-    const selected = Object.entries(single).map(([role, column]) => [role, column && selection.ofColumn(column)]);
-    const columns = {
-      ...Object.fromEntries(selected),
-      groups: mapValues(groups, (column) => selection.ofColumn(column)),
-    };
-    return new Dataset(columns, this.codebook, this.task, { dataset: this, selection });
+    const columns = mapRoles(this.columns, (column) => selection.ofColumn(column));
+    return new Dataset(columns, this.codebook, this.task, { dataset: this, rows: () => selection.rows });
+  }
+
+  /** The rows that `order` names. Unlike a selection, it costs only as much as they are many. */
+  take(order: Uint32Array): Dataset {
+    const columns = mapRoles(this.columns, (column) => takeRows(column, order));
+    return new Dataset(columns, this.codebook, this.task, { dataset: this, rows: () => order });
+  }
+
+  /** As many rows, with some columns replaced or under another codebook of the same ids. Its rows count from 0 again. */
+  with(columns: Partial<ShapedRoles>, codebook = this.codebook): Dataset {
+    return new Dataset({ ...this.columns, ...columns }, codebook, this.task);
   }
 
   /** A row's number in the input, from 0. */
   inputRow(row: number): number {
-    return this.origin ? this.origin.dataset.inputRow(this.origin.selection.rows[row]) : row;
+    return this.origin ? this.origin.dataset.inputRow(this.origin.rows()[row]) : row;
+  }
+
+  get clusters(): Clusters | undefined {
+    const { clusters } = this.columns;
+    this.knownClusters ??= clusters && clustersOf(this.codebook.engine, clusters);
+    return this.knownClusters;
   }
 
   /** Of the scores or confidences, which must be there. */

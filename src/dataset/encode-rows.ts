@@ -86,7 +86,7 @@ export function scoredColumn(keys: readonly LabelKey[], { positive }: Options): 
 }
 
 /** Decided label by label, so that a batch need not hold both classes. The report checks that the set makes sense. */
-function positiveTest({ task, codebook: { labels, options } }: Dataset): (key: LabelKey) => boolean {
+export function positiveTest({ task, codebook: { labels, options } }: Dataset): (key: LabelKey) => boolean {
   if (task.width === 1 && options.positive === undefined) return looksPositive;
   const positive = task.width === 2 ? labels.keys[scoredColumn(labels.keys, options)] : keyOf(options.positive);
   return (key) => key === positive;

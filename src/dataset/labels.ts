@@ -122,3 +122,16 @@ export function absorbLabels(dictionary: LabelDictionary, keys: readonly LabelKe
   dictionary.isDeclared ||= areDeclared;
   return ids;
 }
+
+/** Text has no order of its own, so `labels` must give one. Between two classes it makes no difference. */
+export const isOrdered = (keys: readonly LabelKey[], { labels }: Options): boolean =>
+  !!labels || keys.length <= 2 || keys.every((key) => typeof key !== 'string');
+
+export function checkOrdered(keys: readonly LabelKey[], options: Options): void {
+  if (isOrdered(keys, options)) return;
+  throw new AciertoError(
+    'invalid-option',
+    `Ordered classes are needed, but text (${showList(keys)}) has no order of its own.`,
+    say`List the classes from lowest to highest in ${option('labels')}.`,
+  );
+}

@@ -21,6 +21,8 @@ export interface Roles {
   scores?: NamedColumn;
   confidence?: NamedColumn;
   weights?: NamedColumn;
+  clusters?: NamedColumn;
+  folds?: NamedColumn;
   groups?: ReadonlyMap<string, NamedColumn>;
 }
 
@@ -32,13 +34,15 @@ export interface ShapedRoles {
   scores?: NumberColumn;
   confidence?: NumberColumn;
   weights?: NumberColumn;
+  clusters?: NamedColumn;
+  folds?: NamedColumn;
   groups: ReadonlyMap<string, NamedColumn>;
 }
 
 const refusal = (reason: Wording, advice?: Wording): AciertoError => new AciertoError('invalid-column', reason, advice);
 
 export function shapeRoles(engine: Engine, roles: Roles, options: Options): ShapedRoles {
-  const { truth, predicted, groups = new Map<string, NamedColumn>() } = roles;
+  const { truth, predicted, clusters, folds, groups = new Map<string, NamedColumn>() } = roles;
   if (!predicted && !roles.scores)
     throw refusal(
       'There is nothing to evaluate.',
@@ -51,11 +55,12 @@ export function shapeRoles(engine: Engine, roles: Roles, options: Options): Shap
   const scores = roles.scores && asNumbers(roles.scores);
   const confidence = roles.confidence && asOneNumber(roles.confidence);
   const weights = roles.weights && asOneNumber(roles.weights, 'invalid-weight');
-  for (const column of [predicted, scores, confidence, weights, ...groups.values()])
+  for (const column of [predicted, scores, confidence, weights, clusters, folds, ...groups.values()])
     if (column) checkLength(truth, column);
 
   const labels = (column: NamedColumn): NamedColumn =>
     withoutValidity(engine, isMultilabel(options) ? asLabelSets(column, options) : asOneLabel(column));
+  const oneValue = (column: NamedColumn): NamedColumn => withoutValidity(engine, asOneLabel(column));
   const mayBeOneHot = !isMultilabel(options) && isNested(truth) && !holdsTextLists(truth);
   return {
     truth: labels(mayBeOneHot ? fromOneHot(asMatrix(truth), scores, weights, options) : truth),
@@ -63,12 +68,11 @@ export function shapeRoles(engine: Engine, roles: Roles, options: Options): Shap
     scores,
     confidence,
     weights,
-    groups: mapValues(groups, (column) => withoutValidity(engine, asOneLabel(column))),
+    clusters: clusters && oneValue(clusters),
+    folds: folds && oneValue(folds),
+    groups: new Map(Array.from(groups, ([name, column]) => [name, oneValue(column)])),
   };
 }
-
-export const mapValues = <K, V>(map: ReadonlyMap<K, V>, change: (value: V) => V): ReadonlyMap<K, V> =>
-  map.size === 0 ? map : new Map(Array.from(map, ([key, value]) => [key, change(value)]));
 
 function checkLength(truth: Column, other: NamedColumn): void {
   if (other.rows === truth.rows) return;

@@ -1,4 +1,5 @@
 import { AciertoError } from '../errors/error.js';
+import type { OptionMention } from '../errors/wording.js';
 import { option, say } from '../errors/wording.js';
 import type { Options } from '../options/types.js';
 import { isGoal, isMultilabel } from '../options/types.js';
@@ -12,16 +13,49 @@ export interface Task {
   width: number;
   predicted: boolean;
   weighted: boolean;
+  clustered?: boolean;
+  folded?: boolean;
   groups: string[];
 }
 
-export function taskOf({ scores, confidence, predicted, weights, groups }: ShapedRoles, options: Options): Task {
+export function taskOf(
+  { scores, confidence, predicted, weights, clusters, folds, groups }: ShapedRoles,
+  options: Options,
+): Task {
   const width = scores?.width ?? 0;
   const scored = width > 2 ? 'matrix' : width > 0 ? 'binary' : confidence ? 'confidence' : 'labels';
   const kind = isMultilabel(options) ? 'multilabel' : scored;
-  const task: Task = { kind, width, predicted: !!predicted, weighted: !!weights, groups: [...groups.keys()] };
+  const task: Task = {
+    kind,
+    width,
+    predicted: !!predicted,
+    weighted: !!weights,
+    clustered: !!clusters,
+    folded: !!folds,
+    groups: [...groups.keys()],
+  };
+  if (options.binned) checkBinnable(task, options);
   checkThreshold(task, options);
   return task;
+}
+
+/** What cannot be worked out from counts, and so makes a tally hold its rows. */
+function needOfRows(
+  { clustered, folded }: Partial<Task>,
+  { prevalence, calibration, bins }: Options,
+): OptionMention | undefined {
+  if (clustered || folded) return option(clustered ? 'clusters' : 'folds');
+  if (prevalence !== undefined || calibration) return option(calibration ? 'calibration' : 'prevalence');
+  return typeof bins === 'object' ? option('bins') : undefined;
+}
+
+export const needsRows = (task: Partial<Task>, options: Options): boolean => !!needOfRows(task, options);
+
+function checkBinnable(task: Task, options: Options): void {
+  const need = needOfRows(task, options);
+  if (!need) return;
+  const reason = say`${need} takes the rows themselves here, and ${option('binned')} keeps none.`;
+  throw new AciertoError('invalid-option', reason, 'Leave out one of the two.');
 }
 
 /** Scores that are all missing do not show how many columns they have, so they take the width of the rows before. */
@@ -63,20 +97,17 @@ export function fixedThreshold(options: Options): number | readonly number[] | u
   return isGoal(options.threshold) ? undefined : (options.threshold ?? defaultThreshold(options));
 }
 
-function describe({ kind, width, predicted, weighted, groups }: Task): string {
+function describe({ kind, width, predicted, weighted, clustered, folded, groups }: Task): string {
   const scores = width > 1 ? `scores of ${width} columns` : width > 0 && 'scores';
-  const columns = [predicted && 'predicted', scores, kind === 'confidence' && 'confidence', weighted && 'weights'];
-  return ['truth', ...columns, ...groups.toSorted().map((name) => `groups.${name}`)].filter(Boolean).join(', ');
+  const outputs = [predicted && 'predicted', scores, kind === 'confidence' && 'confidence'];
+  const others = [weighted && 'weights', clustered && 'clusters', folded && 'folds'];
+  return ['truth', ...outputs, ...others, ...groups.toSorted().map((name) => `groups.${name}`)]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function checkSameTask(known: Task, next: Task): void {
-  const same =
-    known.kind === next.kind &&
-    known.width === next.width &&
-    known.predicted === next.predicted &&
-    known.weighted === next.weighted;
-  if (same && known.groups.length === next.groups.length && known.groups.every((name) => next.groups.includes(name)))
-    return;
+  if (known.kind === next.kind && describe(known) === describe(next)) return;
   throw new AciertoError(
     'incompatible',
     `The rows so far have ${describe(known)}, but these have ${describe(next)}.`,

@@ -6,12 +6,13 @@ import type { Place } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
 import { isMissing, keyOf } from '../label.js';
+import type { IdOf } from './axis.js';
 import { axisOf, encodeBytes } from './axis.js';
 import type { NamedColumn } from './column.js';
 import { isNested, placeOfValue, rowOfValue, valueAt } from './column.js';
 import type { Dataset } from './dataset.js';
 import { indicatorOf } from './label-sets.js';
-import { IGNORED, MISSING } from './labels.js';
+import { IGNORED, INVALID, MISSING } from './labels.js';
 import type { NumberColumn } from './numbers.js';
 import { UNIT_RANGE } from './numbers.js';
 
@@ -25,7 +26,7 @@ const FAULTY = 4;
 
 /** Each row's status. Throws the fault in the earliest row, if there is one. */
 export function validateRows(dataset: Dataset): Uint8Array {
-  const { truth, predicted, scores, confidence, weights } = dataset.columns;
+  const { truth, predicted, scores, confidence, weights, clusters, folds } = dataset.columns;
   const validator = new RowValidator(dataset);
   if (weights) markAbsent(validator.status, weights.values);
   validator.checkLabels(truth, true);
@@ -33,6 +34,7 @@ export function validateRows(dataset: Dataset): Uint8Array {
   if (scores) validator.checkNumbers(scores, { least: -Infinity, greatest: Infinity }, missingValue);
   if (confidence) validator.checkNumbers(confidence, UNIT_RANGE, notAConfidence);
   if (weights) validator.checkNumbers(weights, { least: 0, greatest: Number.MAX_VALUE }, notAWeight);
+  for (const column of [clusters, folds]) if (column) validator.checkValues(column, idCheck, notAnId);
   if (validator.fault) throw validator.fault;
   return validator.status;
 }
@@ -58,6 +60,13 @@ const notAWeight: Refusal = (value, place) =>
     value,
   });
 
+/** A cluster or a fold may be named by a fraction too. */
+export const idCheck: IdOf = (value) =>
+  isMissing(value) ? MISSING : typeof value === 'number' || keyOf(value) !== undefined ? 0 : INVALID;
+
+const notAnId: Refusal = (value, place) =>
+  new AciertoError('invalid-column', 'which names nothing.', 'Use text, numbers or booleans.', { place, value });
+
 const notAnIndicator: Refusal = (value, place) => {
   const advice =
     keyOf(value) === undefined
@@ -81,13 +90,18 @@ class RowValidator {
 
   /** One label a row, lists of labels, or indicators. */
   checkLabels(column: NamedColumn, isTruth: boolean): void {
-    const { engine, labels } = this.dataset.codebook;
-    const isIndicators = column.width !== undefined;
-    const idOf = isIndicators ? indicatorOf : isTruth && !column.lists ? labels.idOfTruth : labels.idOf;
+    const { labels } = this.dataset.codebook;
+    if (column.width !== undefined) this.checkValues(column, indicatorOf, notAnIndicator);
+    else {
+      const idOf = isTruth && !column.lists ? labels.idOfTruth : labels.idOf;
+      this.checkValues(column, idOf, (value, place) => labels.refusal(value, place));
+    }
+  }
+
+  checkValues(column: NamedColumn, idOf: IdOf, refusal: Refusal): void {
+    const { engine } = this.dataset.codebook;
     const verdictOf = (id: number): number =>
       id >= 0 ? KEPT : id === IGNORED || (id === MISSING && this.skipsMissing) ? SKIPPED : FAULTY;
-    const refusal: Refusal = isIndicators ? notAnIndicator : (value, place) => labels.refusal(value, place);
-
     const { argument, lists } = column;
     if (lists?.validity) for (const row of indexesOf(lists.validity, 0)) this.reject(null, { argument, row }, refusal);
     const verdicts = encodeBytes(

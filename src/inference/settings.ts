@@ -4,7 +4,8 @@ import { normalReach } from './distributions.js';
 export type Interval = [number, number];
 
 /** Why a metric that has a value has no interval. */
-export type Omission = 'biased' | 'few-rows' | 'rare-classes' | 'zero-width' | 'rows-not-kept';
+export type Omission =
+  'biased' | 'few-rows' | 'rare-classes' | 'zero-width' | 'rows-not-kept' | 'few-clusters' | 'many-classes';
 
 /** The options of intervals and tests, with their defaults filled in. */
 export interface Settings {

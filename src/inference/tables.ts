@@ -71,14 +71,14 @@ export function eachImagined(
 
 /** The evidence of (truth, predicted) cells. `like` gives the options, the classes and their scale. */
 export function matrixEvidence(like: Evidence, positive: number, a: Int32Array, b: Int32Array): Table['evidenceOf'] {
-  const { options, covered } = like;
+  const { options, covered, odds } = like;
   const classCount = like.counts?.classes.length ?? 0;
   const positions = like.matrix?.positions;
   return (weight) => {
     const cells = { a, b, weight };
     const counts = classCounts(cells, classCount, weight);
     const outcomes = positive < 0 ? undefined : counts.classes[positive];
-    return { options, covered, counts, outcomes, matrix: { cells, positions } };
+    return { options, covered, odds, counts, outcomes, matrix: { cells, positions } };
   };
 }
 

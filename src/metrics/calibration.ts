@@ -13,7 +13,7 @@ export interface ReliabilityBin {
   observed: number;
 }
 
-/** The bins that hold rows. */
+/** The bins of equal width that hold rows. */
 export function reliability(sums: Float64Array): ReliabilityBin[] {
   const count = (sums.length - FIRST_BIN) / 3;
   const bins: ReliabilityBin[] = [];
@@ -32,10 +32,15 @@ export function reliability(sums: Float64Array): ReliabilityBin[] {
 
 const gap = ({ confidence, observed }: ReliabilityBin): number => Math.abs(confidence - observed);
 
-export const ece = (sums: Float64Array): number =>
-  reliability(sums).reduce((sum, bin) => sum + bin.count * gap(bin), 0) / sums[WEIGHT];
+const sumOver = (bins: readonly ReliabilityBin[], term: (bin: ReliabilityBin) => number): number =>
+  bins.reduce((sum, bin) => sum + bin.count * term(bin), 0);
 
-export const maxCalibrationError = (sums: Float64Array): number => Math.max(...reliability(sums).map(gap));
+export const ece = (bins: readonly ReliabilityBin[]): number => sumOver(bins, gap) / sumOver(bins, () => 1);
+
+export const maxCalibrationError = (bins: readonly ReliabilityBin[]): number => Math.max(...bins.map(gap));
+
+export const observedToExpected = (bins: readonly ReliabilityBin[]): number =>
+  sumOver(bins, ({ observed }) => observed) / (sumOver(bins, ({ confidence }) => confidence) || Number.NaN);
 
 export const logLoss = (sums: Float64Array): number => sums[LOG_LOSS] / sums[WEIGHT];
 

@@ -1,27 +1,40 @@
-// Every metric once: its name, direction, range and meaning, and how it is read from the evidence.
-// The report, gates, tuning, gaps, intervals and help all go through this list.
+// Every metric once: its name, title, direction, range and meaning, what it needs, where it is shown, and how it is read
+// from the evidence. The report, gates, tuning, gaps, intervals, tests and help all go through this list.
 
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
 import { suggestion } from '../options/suggestion.js';
 import type { Options } from '../options/types.js';
 import { labelMetrics, multilabelMetrics, positiveClassMetrics } from './label-metrics.js';
-import type { Metric, MetricInfo } from './metric.js';
+import type { Metric, MetricInfo, Prominence } from './metric.js';
 import * as rates from './rates.js';
-import { scoreMetrics } from './score-metrics.js';
+import { probabilityMetrics, rankingMetrics } from './score-metrics.js';
 
-let catalogue: Map<string, Metric> | undefined;
+const defineAll = () => [
+  ...labelMetrics(),
+  ...positiveClassMetrics(),
+  ...rankingMetrics(),
+  ...probabilityMetrics(),
+  ...multilabelMetrics(),
+];
+
+export type MetricName = ReturnType<typeof defineAll>[number]['name'];
+
+let catalogue: Map<string, Metric<MetricName>> | undefined;
 
 /** By name, in the order that reports list them. */
-export function allMetrics(): ReadonlyMap<string, Metric> {
-  catalogue ??= new Map(
-    [...labelMetrics(), ...positiveClassMetrics(), ...scoreMetrics(), ...multilabelMetrics()].map((metric) => [
-      metric.name,
-      metric,
-    ]),
-  );
+export function allMetrics(): ReadonlyMap<string, Metric<MetricName>> {
+  catalogue ??= new Map(defineAll().map((metric) => [metric.name, metric]));
   return catalogue;
 }
+
+/** The metrics that a list picks, in its order. */
+export function prominentIn(list: keyof Prominence): Metric[] {
+  const placeOf = ({ prominence }: Metric): number => prominence?.[list] ?? 0;
+  return [...allMetrics().values()].filter(placeOf).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+export const metricTitle = (name: string): string => allMetrics().get(name)?.title ?? name;
 
 /** What other tools call a metric. */
 const OTHER_NAMES: [RegExp, string][] = [
@@ -50,7 +63,7 @@ export function shown({ fallback }: Metric, value: number, options: Options): nu
 }
 
 /** Every metric's name, direction, range and meaning. */
-export function listMetrics(): MetricInfo[] {
+export function listMetrics(): MetricInfo<MetricName>[] {
   return [...allMetrics().values()].map(({ name, needs, better, range, meaning }) => ({
     name,
     needs,

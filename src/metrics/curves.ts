@@ -1,7 +1,7 @@
 // Curves as columns over a threshold table. Those that have a point for "nothing flagged" start with it, at Infinity.
 
 import type { ThresholdTable } from '../ranking/threshold-table.js';
-import { fnr, fpr, precision, prevalence, type Rate, recall, selectionRate } from './rates.js';
+import { fnr, fpr, netBenefit, oddsOf, precision, prevalence, type Rate, recall, selectionRate } from './rates.js';
 
 export type Curve<Axes extends string> = Record<'threshold' | Axes, Float64Array>;
 type CurveSource = ThresholdTable<ArrayLike<number>>;
@@ -36,19 +36,15 @@ export const gainCurve = (table: CurveSource): Curve<'selectionRate' | 'recall'>
 export const liftCurve = (table: CurveSource): Curve<'selectionRate' | 'lift'> =>
   trace(table, false, { selectionRate, lift: (outcomes) => precision(outcomes) / prevalence(outcomes) });
 
-/**
- * Decision curve analysis (Vickers and Elkin): (tp - fp · odds) / n, with the odds of the threshold as the price of a
- * false positive. `flagAll` is the same for flagging every row.
- */
+/** Decision curve analysis. `flagAll` is the net benefit of flagging every row. */
 export function netBenefitCurve(
   { threshold, tp, fp, fn, tn }: CurveSource,
   logits: boolean,
 ): Curve<'netBenefit' | 'flagAll'> {
   const thresholds = Float64Array.from(threshold);
   const benefit = (row: number, found: number, alarms: number): number => {
-    const probability = Math.min(1, Math.max(0, threshold[row]));
-    const odds = logits ? Math.exp(threshold[row]) : probability / (1 - probability);
-    return (found - (alarms && alarms * odds)) / (tp[row] + fp[row] + fn[row] + tn[row]);
+    const outcomes = { tp: found, fp: alarms, fn: tp[row] + fn[row] - found, tn: fp[row] + tn[row] - alarms };
+    return netBenefit(oddsOf(threshold[row], logits))(outcomes);
   };
   return {
     threshold: thresholds,

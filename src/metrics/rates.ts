@@ -38,4 +38,15 @@ export const cost =
   ({ fp, fn }) =>
     costs.fp * fp + costs.fn * fn;
 
+/** Vickers and Elkin's (tp - fp · odds) / n, with a threshold's odds as the price of a false positive. */
+export const netBenefit =
+  (odds: number): Rate =>
+  ({ tp, fp, fn, tn }) =>
+    (tp - (fp && fp * odds)) / (tp + fp + fn + tn);
+
+export function oddsOf(threshold: number, logits: boolean | undefined): number {
+  const probability = Math.min(1, Math.max(0, threshold));
+  return logits ? Math.exp(threshold) : probability / (1 - probability);
+}
+
 export const filled = (value: number, zeroDivision = 0): number => (Number.isNaN(value) ? zeroDivision : value);

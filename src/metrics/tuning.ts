@@ -1,7 +1,7 @@
 import { STEP_BLOCK, type Steps } from '../engine/types.js';
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
-import { option, say } from '../errors/wording.js';
+import { say } from '../errors/wording.js';
 import type { Goal, Options } from '../options/types.js';
 import type { Ranked } from '../ranking/ranked.js';
 import { binaryCounts, type Outcomes } from '../tally/class-counts.js';
@@ -24,22 +24,13 @@ function asRate(metric: Metric, options: Options, covered: Coverage): Rate {
   const rate = (outcomes: Outcomes): number | undefined =>
     metric.of({ options, covered, matrix, counts: binaryCounts(outcomes, 1) });
   if (rate({ tp: 1, fp: 1, fn: 1, tn: 1 }) !== undefined) return rate as Rate;
-  const needed =
-    metric.name === 'cost'
-      ? say`${option('costs')}`
-      : metric.name.toLowerCase().endsWith('fbeta') && say`${option('beta')}`;
-  const fault = needed
-    ? say`needs ${needed}`
-    : 'does not depend on a binary threshold. Choose a metric of the labels, such as f1';
+  const { requires } = metric;
+  const fault =
+    requires && metric.interval === 'counts' && requires.option !== 'ordinal'
+      ? say`needs ${requires}`
+      : 'does not depend on a binary threshold. Choose a metric of the labels, such as f1';
   throw new AciertoError('invalid-option', say`A threshold cannot be chosen by ${show(metric.name)}, which ${fault}.`);
 }
-
-/** A goal's own costs and beta come before those of the options. */
-export const withGoal = (options: Options, { beta = options.beta, costs = options.costs }: Goal): Options => ({
-  ...options,
-  beta,
-  costs: costs && { ...costs },
-});
 
 /** Values this close, relative to their size, differ by rounding alone. */
 const TIE = 1e-13;
@@ -128,3 +119,10 @@ export function tune(ranked: Ranked, goal: Goal, given: Options, covered?: Cover
     : `${metric.name} is 0/0 at every threshold, so none can be chosen. The rows need both classes.`;
   throw new AciertoError('unmet-constraint', message);
 }
+
+/** A goal's own costs and beta come before those of the options. */
+export const withGoal = (options: Options, { beta = options.beta, costs = options.costs }: Goal): Options => ({
+  ...options,
+  beta,
+  costs: costs && { ...costs },
+});

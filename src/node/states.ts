@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { Codebook } from '../dataset/codebook.js';
-import { naming } from '../files/reading.js';
+import { naming } from '../files/driver/refusals.js';
 import { keyOf } from '../label.js';
 import { checkSameOptions } from '../options/kept.js';
 import type { Options } from '../options/types.js';

@@ -9,19 +9,23 @@ import { MAX_BINS } from './types.js';
 
 const isNumber = (value: unknown): value is number => typeof value === 'number' && !Number.isNaN(value);
 const isAmount = (value: unknown): value is number => isNumber(value) && value >= 0 && value < Infinity;
+const isShare = (value: unknown): boolean => isNumber(value) && value > 0 && value < 1;
 const isLabel = (value: unknown): boolean => keyOf(value) !== undefined;
 const isLabelList = (value: unknown): boolean =>
   Array.isArray(value) && value.length > 0 && value.every(isLabel) && new Set(value.map(keyOf)).size === value.length;
 
 export const amount = /* @__PURE__ */ rule(isAmount, 'a finite number, 0 or more');
+const binCountRule = /* @__PURE__ */ wholeNumber(1, MAX_BINS);
 const labelList = /* @__PURE__ */ rule(isLabelList, 'an array of distinct labels');
 const costs = /* @__PURE__ */ rule(
   (value) => isRecord(value) && isAmount(value.fp) && isAmount(value.fn) && Object.keys(value).length === 2,
   'a cost of 0 or more for each kind of mistake, as in { fp: 1, fn: 20 }',
 );
 
+export const METRIC_RULE = /* @__PURE__ */ rule((value) => typeof value === 'string', "a metric's name");
+
 const GOAL_RULES: Rules = {
-  maximize: /* @__PURE__ */ rule((value) => typeof value === 'string', "a metric's name"),
+  maximize: METRIC_RULE,
   costs,
   subjectTo: /* @__PURE__ */ rule(
     (value) => isRecord(value) && Object.values(value).every(Number.isFinite),
@@ -31,7 +35,7 @@ const GOAL_RULES: Rules = {
 };
 
 const INTERVAL_RULES: Rules = {
-  level: /* @__PURE__ */ rule((value) => isNumber(value) && value > 0 && value < 1, 'between 0 and 1, as in 0.95'),
+  level: /* @__PURE__ */ rule(isShare, 'between 0 and 1, as in 0.95'),
   resamples: /* @__PURE__ */ wholeNumber(20, 1_000_000),
   seed: /* @__PURE__ */ rule(Number.isSafeInteger, 'a whole number'),
 };
@@ -56,7 +60,13 @@ export const OPTION_RULES: Rules = {
   topK: /* @__PURE__ */ wholeNumber(1, 1_000_000),
   costs,
   ordinal: flag,
-  bins: /* @__PURE__ */ wholeNumber(1, MAX_BINS),
+  bins: (value) => {
+    if (!isRecord(value)) return binCountRule(value);
+    const { count, by } = checkOptions(value, { count: binCountRule, by: oneOf('quantile') });
+    return count && by ? undefined : "a number, or { count: 10, by: 'quantile' }";
+  },
+  calibration: flag,
+  prevalence: /* @__PURE__ */ rule(isShare, 'a share between 0 and 1, as in 0.02'),
   intervals: (value) =>
     isRecord(value) ? void checkOptions(value, INTERVAL_RULES) : flag(value) && 'true, or { level, resamples, seed }',
   frequencyWeights: flag,

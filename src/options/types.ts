@@ -64,8 +64,12 @@ export interface Options {
   costs?: Costs;
   /** The classes are ordered. Adds `linearKappa` and `quadraticKappa`. */
   ordinal?: boolean;
-  /** The number of calibration bins, 10 by default. */
-  bins?: number;
+  /** The number of calibration bins, 10 by default. They are equal in width, or by `'quantile'` in mass. */
+  bins?: number | { count: number; by: 'quantile' };
+  /** Adds `calibrationSlope` and `calibrationIntercept`. */
+  calibration?: boolean;
+  /** Weigh the two classes so that the positive one has this share. */
+  prevalence?: number;
   /** Adds confidence intervals. */
   intervals?: boolean | IntervalOptions;
   /** A weight is a number of identical rows. Affects intervals and tests only. */
@@ -74,6 +78,8 @@ export interface Options {
   binned?: boolean;
   engine?: EngineChoice;
 }
+
+export const binCount = ({ bins = 10 }: Options): number => (typeof bins === 'number' ? bins : bins.count);
 
 export const isGoal = (threshold: Options['threshold']): threshold is Goal => isRecord(threshold);
 export const isMultilabel = (options: Options): boolean => Boolean(options.multilabel || options.labelLists);

@@ -1,26 +1,33 @@
 // A comparison as blocks: the models ranked, a verdict, and the differences behind it.
 
 import {
+  formatOf,
   plural,
   showAmount,
   showGroup,
   showGroupColumns,
+  showInterval,
   showLabel,
-  showMetric,
   showPercent,
   showPValue,
   showThreshold,
 } from '../report/format.js';
 import type { Comparison, Report } from '../report/types.js';
+import { differencesFrom, rankedModels } from '../report/verdict.js';
+import { weakestGroups } from '../report/weakness.js';
 import { type Block, heading, paragraph } from './blocks.js';
-import { headline, MAX_GROUP_ROWS, noteSection, showInterval, weakestGroups } from './sections.js';
-import { decidingMetric, differencesFrom, rankedModels, showValue, tunedMetric, verdict } from './verdict.js';
+import { MAX_GROUP_ROWS } from './group-sections.js';
+import { headline, noteSection } from './sections.js';
+import { showValue, verdictInWords } from './verdict.js';
 
-const TEST_NAMES = { mcnemar: 'McNemar', delong: 'DeLong', bootstrap: 'bootstrap' };
+const TEST_NAMES = { mcnemar: 'McNemar', delong: 'DeLong', bootstrap: 'bootstrap', influence: 'influence' };
 
 export function rankingSection(comparison: Comparison): Block[] {
-  const deciding = decidingMetric(comparison);
-  const tested = comparison.differences.map(({ metric }) => metric);
+  const deciding = comparison.verdict.metric;
+  // Those that hang on a threshold's trade-off have a table of their own.
+  const tested = comparison.differences
+    .map(({ metric }) => metric)
+    .filter((name) => !atThreshold(comparison).includes(name));
   const metrics = [...new Set(deciding ? [deciding, ...tested] : tested)];
   const withInterval = !!deciding && Object.values(comparison.models).some(({ intervals }) => intervals);
   const rows = rankedModels(comparison).map((name) => {
@@ -33,15 +40,26 @@ export function rankingSection(comparison: Comparison): Block[] {
   return [heading(deciding ? `Models, best ${deciding} first` : 'Models'), { kind: 'table', header, rows }];
 }
 
-/** What each model does at its threshold, where there is a positive class. */
-export function thresholdSection(comparison: Comparison): Block[] {
-  const { models, goal } = comparison;
-  const tuned = tunedMetric(comparison);
+function atThreshold({ models, goal }: Comparison): string[] {
   const reports = Object.values(models);
   if (!reports.some(({ threshold }) => typeof threshold === 'number')) return [];
-  const named = [tuned ?? [], Object.keys(goal?.subjectTo ?? {}), 'precision', 'recall', 'fpr', 'fBeta', 'cost'].flat();
-  const metrics = [...new Set(named)].filter((metric) => reports.some((report) => metric in report.metrics));
-  const rows = rankedModels(comparison, tuned).map((name) => {
+  const named = [
+    goal?.maximize ?? [],
+    Object.keys(goal?.subjectTo ?? {}),
+    'precision',
+    'recall',
+    'fpr',
+    'fBeta',
+    'cost',
+  ].flat();
+  return [...new Set(named)].filter((metric) => reports.some((report) => metric in report.metrics));
+}
+
+/** What each model does at its threshold, where there is a positive class. */
+export function thresholdSection(comparison: Comparison): Block[] {
+  const { models } = comparison;
+  const metrics = atThreshold(comparison);
+  const rows = rankedModels(comparison).map((name) => {
     const { threshold } = models[name];
     const values = metrics.map((metric) => showValue(models[name], metric));
     return [showLabel(name), typeof threshold === 'number' ? showThreshold(threshold) : '', ...values];
@@ -53,8 +71,8 @@ export function thresholdSection(comparison: Comparison): Block[] {
 
 /** The deciding metric in each group, the best model's weakest first. Every model has the same groups, in the same order. */
 export function modelsByGroupSection(comparison: Comparison): Block[] {
-  const metric = tunedMetric(comparison) ?? decidingMetric(comparison);
-  const names = rankedModels(comparison, metric);
+  const { metric } = comparison.verdict;
+  const names = rankedModels(comparison);
   const best = comparison.models[names[0]];
   const { groups } = best;
   if (!metric || !groups) return [];
@@ -72,6 +90,21 @@ export function modelsByGroupSection(comparison: Comparison): Block[] {
   return [heading(title), { kind: 'table', header, rows }];
 }
 
+/** The deciding metric's mean and SD across folds. */
+export function modelsByFoldSection(comparison: Comparison): Block[] {
+  const { metric } = comparison.verdict;
+  const { folds } = Object.values(comparison.models)[0];
+  if (!metric || !folds) return [];
+  const rows = rankedModels(comparison).map((name) => {
+    const { mean = Number.NaN, sd = Number.NaN } = comparison.models[name].folds?.metrics[metric] ?? {};
+    return [showLabel(name), ...[mean, sd].map(formatOf(metric))];
+  });
+  return [
+    heading(`${metric} across ${plural(folds.count, 'fold')}`),
+    { kind: 'table', header: ['model', 'mean', 'SD'], rows },
+  ];
+}
+
 /** The best model against each other one. The other pairs are in the comparison's `differences`. */
 export function differenceSection(comparison: Comparison): Block[] {
   const [best, ...others] = rankedModels(comparison);
@@ -82,8 +115,8 @@ export function differenceSection(comparison: Comparison): Block[] {
     .map(({ b, metric, difference, interval, adjustedPValue, test }) => [
       showLabel(b),
       metric,
-      showMetric(difference),
-      Number.isNaN(interval[0]) ? '' : showInterval(interval),
+      formatOf(metric)(difference),
+      Number.isNaN(interval[0]) ? '' : interval.map(formatOf(metric)).join(' to '),
       showPValue(adjustedPValue),
       TEST_NAMES[test],
     ]);
@@ -101,9 +134,10 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
     ...rankingSection(comparison),
     ...thresholdSection(comparison),
     ...differenceSection(comparison),
+    ...modelsByFoldSection(comparison),
     ...modelsByGroupSection(comparison),
     heading('Verdict'),
-    paragraph(verdict(comparison)),
+    paragraph(verdictInWords(comparison)),
     ...noteSection(comparison),
   ];
 }

@@ -1,31 +1,35 @@
 // The sections of a report, as blocks. A section that has nothing to say is empty.
 
-import { allMetrics } from '../metrics/catalogue.js';
 import {
   formatOf,
   plural,
   showAmount,
-  showGroup,
-  showGroupColumns,
+  showInterval,
   showLabel,
   showMetric,
+  showPercent,
   showThreshold,
 } from '../report/format.js';
-import { definedValue } from '../report/gaps.js';
-import { isSmallGroup } from '../report/notes.js';
-import type { ClassRow, GroupReport, Report } from '../report/types.js';
+import { mainMetrics } from '../report/main-metrics.js';
+import type { ClassRow, Report } from '../report/types.js';
+import { byValue } from '../report/weakness.js';
 import { type Block, heading, paragraph } from './blocks.js';
+import { foldSection, groupSection } from './group-sections.js';
 
 const MAX_PRINTED_CLASSES = 12;
 const MAX_CLASS_ROWS = 30;
-export const MAX_GROUP_ROWS = 20;
 
-export function headline({ task, samples, skipped, labels, positive, threshold }: Report): string {
+export function headline(report: Report): string {
+  const { task, samples, skipped, clusters, labels, positive, threshold, prevalence, beta, costs } = report;
   const parts = [
     plural(samples, 'row') + (skipped ? ` (${showAmount(skipped)} left out)` : ''),
+    clusters !== undefined && plural(clusters, 'cluster'),
     task === 'multilabel' ? plural(labels.length, 'label') : plural(labels.length, 'class', 'classes'),
     positive !== undefined && `positive class ${showLabel(positive)}`,
+    prevalence !== undefined && `weighted to a prevalence of ${showPercent(prevalence)}`,
     typeof threshold === 'number' && `flagged at score >= ${showThreshold(threshold)}`,
+    beta !== undefined && `beta ${beta}`,
+    costs && `costs ${showAmount(costs.fp)} a false positive and ${showAmount(costs.fn)} a false negative`,
   ];
   return parts.filter(Boolean).join(', ');
 }
@@ -47,10 +51,6 @@ export function matrixSection({ labels, matrix, confusions }: Report): Block[] {
     { kind: 'table', header: ['truth', 'predicted', 'count'], rows, textColumns: [1] },
   ];
 }
-
-/** Lowest first, with NaN last. */
-export const byValue = (a: number, b: number): number =>
-  Number.isNaN(a) || Number.isNaN(b) ? +Number.isNaN(a) - +Number.isNaN(b) : a - b;
 
 export function classSection({ classes, metrics, threshold, task }: Report, mostRows = MAX_CLASS_ROWS): Block[] {
   const counted = 'macroF1' in metrics;
@@ -87,56 +87,10 @@ export function classSection({ classes, metrics, threshold, task }: Report, most
   ];
 }
 
-/** What most readers want, in reading order. The rest is in the report's `metrics`. */
-const MAIN_METRICS = [
-  ...[
-    'precision',
-    'recall',
-    'f1',
-    'fBeta',
-    'specificity',
-    'npv',
-    'cost',
-    'accuracy',
-    'topKAccuracy',
-    'balancedAccuracy',
-    'macroF1',
-    'macroFBeta',
-  ],
-  ...[
-    'mcc',
-    'kappa',
-    'linearKappa',
-    'quadraticKappa',
-    'hammingLoss',
-    'rocAuc',
-    'averagePrecision',
-    'ks',
-    'equalErrorRate',
-    'macroRocAuc',
-  ],
-  ...[
-    'pairwiseRocAuc',
-    'macroAveragePrecision',
-    'labelRankingAveragePrecision',
-    'coverageError',
-    'rankingLoss',
-    'logLoss',
-    'brierScore',
-    'ece',
-  ],
-];
-
-export const showInterval = (interval: [number, number] | undefined): string =>
-  interval ? `${showMetric(interval[0])} to ${showMetric(interval[1])}` : '';
-
 /** `also` names metrics to show beside the main ones, such as those of a gate. */
 export function metricSection(report: Report, also: readonly string[] = []): Block[] {
-  const { metrics, intervals, bounds, positive, undefinedMetrics } = report;
-  const isRedundant = (name: string): boolean => positive !== undefined && name.startsWith('macroF');
-  const names = [...new Set([...MAIN_METRICS.filter((name) => !isRedundant(name)), ...also])].filter(
-    (name) => name in metrics,
-  );
+  const { metrics, intervals, bounds, undefinedMetrics, level = 0.95 } = report;
+  const names = [...new Set([...mainMetrics(report), ...also])].filter((name) => name in metrics);
   const boundsOf = (name: string): [number, number] | undefined => {
     const [auc, ap] = 'rocAuc' in metrics ? ['rocAuc', 'averagePrecision'] : ['macroRocAuc', 'macroAveragePrecision'];
     return name === auc ? bounds?.rocAuc : name === ap ? bounds?.averagePrecision : undefined;
@@ -149,75 +103,13 @@ export function metricSection(report: Report, also: readonly string[] = []): Blo
     ...(intervals ? [showInterval(intervals[name])] : []),
     ...(bounds ? [showInterval(boundsOf(name))] : []),
   ]);
-  const header = ['metric', 'value', ...(intervals ? ['interval'] : []), ...(bounds ? ['exact value lies in'] : [])];
-  return [heading('Metrics'), { kind: 'table', header, rows }];
-}
-
-/** The metrics that groups are listed by. The first says which are weakest. */
-export function groupMetrics({ metrics }: Report): string[] {
-  const names =
-    'f1' in metrics
-      ? ['f1', 'precision', 'recall', 'fpr', 'selectionRate', 'rocAuc']
-      : ['macroF1', 'accuracy', 'rocAuc', 'averagePrecision', 'macroRocAuc', 'logLoss'];
-  return names.filter((name) => name in metrics);
-}
-
-/** Weakest first. Groups too small to trust come after the others, so that they do not crowd out real failures. */
-export function weakestGroups(report: Report, name = groupMetrics(report)[0]): GroupReport[] {
-  const sign = allMetrics().get(name)?.better === 'lower' ? -1 : 1;
-  return (report.groups ?? []).toSorted(
-    (a, b) =>
-      +isSmallGroup(a) - +isSmallGroup(b) || byValue(sign * definedValue(a, name), sign * definedValue(b, name)),
-  );
-}
-
-export function groupSection(report: Report, mostRows = MAX_GROUP_ROWS): Block[] {
-  const { groups, gaps = {}, intervals } = report;
-  if (!groups) return [];
-  const names = groupMetrics(report);
-  const rows = weakestGroups(report)
-    .slice(0, mostRows)
-    .map((group) => [
-      showGroup(group.group),
-      showAmount(group.samples) + (isSmallGroup(group) ? ' (few)' : ''),
-      ...names.flatMap((name, index) => [
-        showMetric(definedValue(group, name)),
-        ...(intervals && index === 0 ? [showInterval(group.intervals?.[name])] : []),
-      ]),
-    ]);
   const header = [
-    showGroupColumns(groups[0].group),
-    'rows',
-    ...names.flatMap((name, index) => (intervals && index === 0 ? [name, 'interval'] : [name])),
+    'metric',
+    'value',
+    ...(intervals ? [`${showPercent(level)} interval`] : []),
+    ...(bounds ? ['exact value lies in'] : []),
   ];
-  const title =
-    groups.length > mostRows ? `The ${mostRows} weakest of ${plural(groups.length, 'group')}` : 'Groups, weakest first';
-  const blocks: Block[] = [heading(title), { kind: 'table', header, rows }];
-  if (groups.length === 1) return blocks;
-
-  const gapRows = names
-    .filter((name) => name in gaps)
-    .map((name) => [
-      name,
-      showMetric(gaps[name].difference),
-      showGroup(gaps[name].lowest),
-      showGroup(gaps[name].highest),
-    ]);
-  blocks.push(heading('Gaps between groups'), {
-    kind: 'table',
-    header: ['metric', 'gap', 'lowest', 'highest'],
-    rows: gapRows,
-    textColumns: [2, 3],
-  });
-  if (gaps.selectionRate && gaps.recall && gaps.fpr) {
-    const odds = Math.max(gaps.recall.difference, gaps.fpr.difference);
-    blocks.push(
-      paragraph(
-        `Demographic parity difference ${showMetric(gaps.selectionRate.difference)}; equalised odds difference ${showMetric(odds)}.`,
-      ),
-    );
-  }
-  return blocks;
+  return [heading('Metrics'), { kind: 'table', header, rows }];
 }
 
 export function noteSection({ notes }: Pick<Report, 'notes'>): Block[] {
@@ -230,6 +122,7 @@ export function reportBlocks(report: Report, also?: readonly string[]): Block[] 
     ...matrixSection(report),
     ...classSection(report),
     ...metricSection(report, also),
+    ...foldSection(report),
     ...groupSection(report),
     ...noteSection(report),
   ];

@@ -1,95 +1,105 @@
+import { AciertoError } from '../errors/error.js';
+import { show } from '../errors/show.js';
+import { say } from '../errors/wording.js';
+import { influencesOf } from '../inference/by-row/influences.js';
+import { predictionsOf } from '../inference/by-row/sample.js';
+import { isShared, isTestable, isUsual, testPair } from '../inference/paired/choose.js';
 import type { ComparedModel } from '../inference/paired/compared-model.js';
-import { testLabelSets, verdictsOf } from '../inference/paired/label-sets.js';
-import { predictionsOf, testLabels } from '../inference/paired/labels.js';
-import { testAreas, testLosses } from '../inference/paired/scores.js';
-import { holm, type Tested } from '../inference/paired/tests.js';
-import { type Settings, settingsOf } from '../inference/settings.js';
-import { findMetric } from '../metrics/catalogue.js';
+import { jointCells } from '../inference/paired/labels.js';
+import { holm } from '../inference/paired/tests.js';
+import type { Settings } from '../inference/settings.js';
+import { settingsOf } from '../inference/settings.js';
+import { findMetric, prominentIn } from '../metrics/catalogue.js';
 import type { Metric } from '../metrics/metric.js';
-import type { Goal } from '../options/types.js';
-import { analyse } from '../report/build.js';
-import { notesOnComparison } from '../report/inference-notes.js';
-import type { Comparison, Difference, Report } from '../report/types.js';
+import type { Cells } from '../tally/cells.js';
 import type { TalliedModel } from '../tally/models.js';
+import { analyse } from './build.js';
+import { sampleOf } from './evidence.js';
+import { notesOnComparison } from './notes/inference.js';
+import type { Comparison, Difference, Report } from './types.js';
+import { metricOfGoal, usualMetric, verdictOn } from './verdict.js';
 
 type Model = ComparedModel & { name: string; report: Report };
-type Pair = readonly [Model, Model];
+
+/** What a comparison is asked beside its usual tests. */
+export interface Questions {
+  /** The metric that decides. */
+  metric?: string;
+  /** More metrics to test, such as those of gates. */
+  also?: readonly string[];
+}
 
 /** Each model's report, and for every pair of models the differences in their metrics. */
-export function buildComparison(tallied: readonly TalliedModel[]): Comparison {
-  const { options } = tallied[0].tally.codebook;
-  const settings = settingsOf(options);
-  const models = tallied.map(({ name, dataset, tally }): Model => {
-    const { report, context, measured } = analyse(tally, true);
-    const { evidence, cells, errors } = measured;
-    const { ordered, classes, positive, scored, threshold } = context;
-    return { name, report, dataset, ordered, evidence, cells, errors, classes, positive, scored, threshold };
-  });
+export function buildComparison(tallied: readonly TalliedModel[], { metric, also = [] }: Questions = {}): Comparison {
+  const named = [...(metric === undefined ? [] : [metric]), ...also].map(testableMetric);
+  const settings = settingsOf(tallied[0].tally.codebook.options);
+  const needsEveryArea = named.some(({ interval, prominence }) => interval !== 'counts' && !prominence?.tests);
+  const models = tallied.map((model) => analyseModel(model, needsEveryArea));
+  const reports = Object.fromEntries(models.map(({ name, report }) => [name, report]));
+  for (const one of named) checkAllHave(one, reports);
+  const deciding = metric === undefined ? metricOfGoal(Object.values(reports)) : named[0];
+  const asked = deciding ? [deciding, ...named] : named;
 
-  const testPair = pairTester(settings);
-  const differences = models.flatMap((a, index) => models.slice(index + 1).flatMap((b) => testPair([a, b])));
-  for (const metric of new Set(differences.map((row) => row.metric))) {
-    const rows = differences.filter((row) => row.metric === metric);
+  const pairs = models.flatMap((a, index) => models.slice(index + 1).map((b) => comparePair([a, b], asked, settings)));
+  const differences = pairs.flatMap((pair) => pair.differences);
+  for (const name of new Set(differences.map((row) => row.metric))) {
+    const rows = differences.filter((row) => row.metric === name);
     for (const [at, adjusted] of holm(rows.map((row) => row.pValue)).entries()) rows[at].adjustedPValue = adjusted;
   }
-  const reports = Object.fromEntries(models.map(({ name, report }) => [name, report]));
-  const goal = models.some(({ ordered }) => ordered.isTuned) && { goal: structuredClone(options.threshold as Goal) };
+  const compared = { models: reports, differences, level: settings.level };
+  const goal = models.find(({ report }) => report.goal)?.report.goal;
   return {
-    models: reports,
-    differences,
-    level: settings.level,
-    ...goal,
+    ...compared,
+    verdict: verdictOn(compared, deciding?.name ?? usualMetric(differences) ?? null),
+    ...(goal && { goal }),
     notes: notesOnComparison(reports, differences),
   };
 }
 
-/** Those of the named metrics that have a value for both models. */
-function shared(pair: Pair, names: readonly string[]): Metric[] {
-  return names.map(findMetric).filter(({ of }) => pair.every(({ evidence }) => Number.isFinite(of(evidence))));
+function testableMetric(name: string): Metric {
+  const metric = findMetric(name);
+  if (isTestable(metric)) return metric;
+  const why = metric.better === 'neither' ? 'neither more nor less of it is better' : 'it has no paired test';
+  throw new AciertoError(
+    'invalid-option',
+    `Models cannot be compared on ${name}: ${why}.`,
+    'Choose a metric such as f1, rocAuc or logLoss.',
+  );
 }
 
-/** Works out what it is asked of a model once, however many pairs that model is in. */
-function once<T>(find: (model: Model) => T): (model: Model) => T {
-  const known = new Map<Model, T>();
-  return (model) => {
-    if (!known.has(model)) known.set(model, find(model));
-    return known.get(model) as T;
-  };
+function checkAllHave({ name, needs, requires }: Metric, reports: Record<string, Report>): void {
+  const lacking = Object.keys(reports).find((model) => !(name in reports[model].metrics));
+  if (lacking === undefined) return;
+  throw new AciertoError(
+    'invalid-option',
+    `The model ${show(lacking)} has no ${name} to be compared on.`,
+    requires ? say`It is a metric of ${needs}, and needs ${requires}.` : `It is a metric of ${needs}.`,
+  );
 }
 
-function pairTester(settings: Settings): (pair: Pair) => Difference[] {
-  const [predictions, verdicts] = [once(predictionsOf), once(verdictsOf)];
-  return (pair) => {
-    const [a, b] = pair;
-    const isMultilabel = a.report.task === 'multilabel';
-    const hasPositive = a.positive >= 0 && b.positive >= 0;
-    // One class against the rest is another task than all the classes, so only that class's metrics carry over.
-    const isSameLabelling = (a.classes === a.ordered.classes) === (b.classes === b.ordered.classes);
-    const isSameScoring = a.ordered.task.kind === b.ordered.task.kind;
-    const f1 = hasPositive ? 'f1' : 'macroF1';
-    const isOneRanking = !!(a.evidence.areas && b.evidence.areas);
+function analyseModel({ name, dataset, tally }: TalliedModel, keepsInfluences: boolean): Model {
+  const { report, context, measured } = analyse(tally, { isPaired: true, keepsInfluences });
+  const sample = sampleOf(context, measured, measured.dataset ?? dataset);
+  return { ...sample, name, report, influences: influencesOf(sample) };
+}
 
-    const families: [string[], (metrics: Metric[]) => Tested[]][] = [
-      [
-        isSameLabelling ? ['accuracy', f1, 'mcc'] : [f1],
-        (metrics) =>
-          isMultilabel
-            ? testLabelSets(metrics, pair, pair.map(verdicts), settings)
-            : testLabels(metrics, pair, pair.map(predictions), settings),
-      ],
-      [
-        isOneRanking ? ['rocAuc', 'averagePrecision'] : ['macroRocAuc', 'macroAveragePrecision'],
-        (metrics) => testAreas(metrics, pair, settings),
-      ],
-      [isSameScoring ? ['logLoss', 'brierScore'] : [], (metrics) => testLosses(metrics, pair, settings)],
-    ];
-    return families.flatMap(([names, run]) => {
-      const metrics = shared(pair, names);
-      return (metrics.length > 0 ? run(metrics) : []).map(({ interval, pValue, test }, index) => {
-        const metric = metrics[index].name;
-        const difference = a.report.metrics[metric] - b.report.metrics[metric];
-        return { a: a.name, b: b.name, metric, difference, interval, pValue, adjustedPValue: pValue, test };
-      });
-    });
+function comparePair(
+  pair: readonly [Model, Model],
+  asked: readonly Metric[],
+  settings: Settings,
+): { differences: Difference[] } {
+  const [a, b] = pair;
+  const usual = prominentIn('tests').filter((metric) => isUsual(metric, pair));
+  const metrics = [...new Set([...usual, ...asked])].filter((metric) => isShared(metric, pair));
+  let cells: Cells | undefined;
+  const joint = (): Cells => {
+    cells ??= jointCells(pair, pair.map(predictionsOf));
+    return cells;
   };
+  const differences = testPair(metrics, pair, joint, settings).map(({ interval, pValue, test }, index) => {
+    const metric = metrics[index].name;
+    const difference = a.report.metrics[metric] - b.report.metrics[metric];
+    return { a: a.name, b: b.name, metric, difference, interval, pValue, adjustedPValue: pValue, test };
+  });
+  return { differences };
 }

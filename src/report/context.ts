@@ -20,9 +20,17 @@ export type ReportContext = Readonly<{
   settings: Settings | undefined;
   /** Whether the whole will be compared with another model's, row by row. */
   isPaired: boolean;
+  /** Whether every part needs each row's influence on every area, to sum them by cluster. */
+  keepsInfluences: boolean;
 }>;
 
-export function contextOf(ordered: OrderedTally, isPaired = false): ReportContext {
+/** What a caller needs of each row, beside the report. */
+export type RowNeeds = Partial<Pick<ReportContext, 'isPaired' | 'keepsInfluences'>>;
+
+export function contextOf(
+  ordered: OrderedTally,
+  { isPaired = false, keepsInfluences = false }: RowNeeds = {},
+): ReportContext {
   const { options, task } = ordered;
   let { classes } = ordered;
   let positive = task.kind === 'multilabel' && options.positive === undefined ? -1 : classes.positive(options.positive);
@@ -42,5 +50,6 @@ export function contextOf(ordered: OrderedTally, isPaired = false): ReportContex
     threshold: typeof fixed === 'object' ? [...fixed] : fixed,
     settings: options.intervals || isPaired ? settingsOf(options) : undefined,
     isPaired,
+    keepsInfluences: keepsInfluences || !!(task.clustered && (options.intervals || isPaired)),
   };
 }

@@ -1,10 +1,16 @@
 // From a part of the rows to the evidence that the catalogue reads.
 
+import type { Dataset } from '../dataset/dataset.js';
+import { encodeRows } from '../dataset/encode-rows.js';
+import { isOrdered } from '../dataset/labels.js';
 import { liesInUnitRange } from '../dataset/numbers.js';
+import type { RowSample } from '../inference/by-row/sample.js';
 import type { RankingErrors } from '../inference/intervals/intervals.js';
 import { scalePositions } from '../metrics/agreement.js';
 import { reliability } from '../metrics/calibration.js';
 import type { Evidence } from '../metrics/metric.js';
+import { oddsOf } from '../metrics/rates.js';
+import { quantileBins, recalibrationOf } from '../metrics/recalibration.js';
 import type { Bounds } from '../ranking/areas.js';
 import { type Cells, CellTable, total } from '../tally/cells.js';
 import { classCounts } from '../tally/class-counts.js';
@@ -34,6 +40,8 @@ export const hasLabels = ({ ordered }: ReportContext, probabilities: boolean): b
 
 export interface Measured {
   part: Part;
+  /** The part's rows, if the tally holds them. */
+  dataset?: Dataset;
   evidence: Evidence;
   /** The cells behind `evidence.counts`: (truth, predicted), or for multilabel (label, outcome). */
   cells?: Cells;
@@ -50,6 +58,7 @@ export function measure(
   rankings: Rankings,
   sums: Sums | undefined,
   probabilities: boolean,
+  dataset?: Dataset,
 ): Measured {
   const { ordered, classes, positive, scored, covered } = context;
   const { options, task } = ordered;
@@ -64,7 +73,10 @@ export function measure(
     evidence.counts = counts;
     evidence.outcomes = counts.classes[positive];
     if (task.kind !== 'multilabel')
-      evidence.matrix = { cells, positions: options.ordinal ? scalePositions(classes.keys) : undefined };
+      evidence.matrix = {
+        cells,
+        positions: options.ordinal && isOrdered(classes.keys, options) ? scalePositions(classes.keys) : undefined,
+      };
   } else {
     evidence.counts = evidence.byRow = undefined;
   }
@@ -72,13 +84,30 @@ export function measure(
   const vector = sums?.vectors.probabilities;
   if (vector && task.kind === 'matrix' && options.topK !== undefined) evidence.topK = vector;
   if (vector && probabilities) {
-    evidence.calibration = vector;
+    evidence.calibration = reliability(vector);
+    if (dataset) addCalibration(evidence, dataset);
+    if (typeof context.threshold === 'number' && scored >= 0) evidence.odds = oddsOf(context.threshold, options.logits);
     const shares = (sides ?? supports).map((support) => support / counts.total);
     if (task.kind !== 'confidence') evidence.losses = { sums: vector, shares, isBinary: scored >= 0 };
   }
-  const bins = evidence.calibration && part === ordered.whole ? reliability(evidence.calibration) : undefined;
+  const bins = part === ordered.whole ? evidence.calibration : undefined;
   const curves = tables.length > 0 || bins ? { rankings: tables, ...(bins && { reliability: bins }) } : undefined;
-  return { part, evidence, cells: evidence.counts && cells, supports, errors, curves, bounds };
+  return { part, dataset, evidence, cells: evidence.counts && cells, supports, errors, curves, bounds };
+}
+
+function addCalibration(evidence: Evidence, dataset: Dataset): void {
+  const { bins, calibration, logits: given } = evidence.options;
+  const logits = !!given && dataset.task.kind !== 'confidence';
+  const fits = calibration && dataset.task.kind === 'binary';
+  if (typeof bins !== 'object' && !fits) return;
+  const { rows } = encodeRows(dataset);
+  if (typeof bins === 'object') evidence.calibration = quantileBins(dataset.codebook.engine, rows, logits, bins.count);
+  if (fits) evidence.recalibration = recalibrationOf(rows, logits);
+}
+
+export function sampleOf(context: ReportContext, { evidence, cells, errors }: Measured, dataset: Dataset): RowSample {
+  const { ordered, classes, positive, scored, threshold } = context;
+  return { dataset, ordered, evidence, cells, errors, classes, positive, scored, threshold };
 }
 
 /** Returns the cells of (class index, outcome). */

@@ -2,6 +2,7 @@
 
 import { printable, showCount } from '../errors/show.js';
 import type { Label } from '../label.js';
+import { allMetrics } from '../metrics/catalogue.js';
 import type { Group } from './types.js';
 
 /** Four decimals, or more where that would round a rate to 0 or 1 that is neither. */
@@ -25,8 +26,8 @@ export function showAmount(value: number): string {
   );
 }
 
-/** A cost is an amount, not a rate. */
-export const formatOf = (metric: string): ((value: number) => string) => (metric === 'cost' ? showAmount : showMetric);
+export const formatOf = (metric: string): ((value: number) => string) =>
+  allMetrics().get(metric)?.isAmount ? showAmount : showMetric;
 
 export function showPercent(share: number): string {
   const margin = Math.min(share, 1 - share) * 100;
@@ -58,3 +59,6 @@ export const showGroup = (group: Group): string => Object.values(group).map(show
 
 /** The names of the columns that rows were grouped by. */
 export const showGroupColumns = (group: Group): string => Object.keys(group).map(showLabel).join(' / ');
+
+export const showInterval = (interval: [number, number] | undefined): string =>
+  interval ? `${showMetric(interval[0])} to ${showMetric(interval[1])}` : '';

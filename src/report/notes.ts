@@ -1,22 +1,20 @@
 // Plain sentences on what the numbers mean, given only when it matters.
 
-import { liesInUnitRange } from '../dataset/numbers.js';
 import { showLocation } from '../errors/error.js';
 import { show, showList } from '../errors/show.js';
 import type { Wording } from '../errors/wording.js';
-import { option, say } from '../errors/wording.js';
 import { occurs } from '../metrics/averages.js';
-import { total as sumOf } from '../tally/cells.js';
+import { isGoal } from '../options/types.js';
 import type { ReportContext } from './context.js';
 import type { Measured } from './evidence.js';
-import { plural, showAmount, showMetric, showPercent } from './format.js';
+import { plural, showMetric, showPercent } from './format.js';
 import { noteOf } from './note.js';
+import { GROUP_NOTES, NOTES_ON_GROUPS } from './notes/groups.js';
+import { OPTION_NOTES } from './notes/options.js';
+import { inverted, miscalibrated, ranksBackwards } from './notes/scores.js';
 import type { Note, Report } from './types.js';
 
-/** Below this many rows, a rate's 95% interval is wider than about ±0.18. */
-const SMALL_GROUP = 30;
-
-type NoteRule = (report: Report, measured: Measured, context: ReportContext) => Wording | false | undefined;
+export type NoteRule = (report: Report, measured: Measured, context: ReportContext) => Wording | false | undefined;
 
 /** A likelihood ratio over 0 has no value, but a model with no false positives needs no warning about it. */
 const isRatioOverZero = (name: string): boolean => name.endsWith('LikelihoodRatio');
@@ -81,7 +79,11 @@ const noBetterThanMajority: NoteRule = ({ metrics, labels }, { supports }) => {
 };
 
 /** One kind of mistake is at least three times the other, and at least 10 rows more. */
-function outweighs(more: number, fewer: number, report: Report, { evidence }: Measured): boolean {
+function outweighs(more: number, fewer: number, report: Report, measured: Measured): boolean {
+  const { evidence } = measured;
+  const { threshold, costs, beta } = evidence.options;
+  // With a goal of the caller's, leaning may be just what was asked for.
+  if (isGoal(threshold) || costs || beta !== undefined || ranksBackwards(report, measured)) return false;
   const rowsPerWeight = Math.max(1, report.samples / (evidence.counts?.total ?? 1));
   return more >= 3 * fewer && (more - fewer) * rowsPerWeight >= 10;
 }
@@ -124,78 +126,27 @@ const badRows: NoteRule = (_report, _measured, { ordered }) => {
   );
 };
 
-const smallGroup: NoteRule = ({ samples }, { part, evidence }) => {
-  const rows = evidence.options.frequencyWeights ? (evidence.counts?.total ?? sumOf(part.cells.weight)) : samples;
-  return rows < SMALL_GROUP && `This group has ${plural(rows, 'row')}, too few for its metrics to be trusted.`;
-};
-
-export const isSmallGroup = ({ notes }: Report): boolean => notes.some(({ code }) => code === 'small-group');
-
-const smallGroups: NoteRule = ({ groups = [] }) => {
-  const small = groups.filter(isSmallGroup).length;
-  return (
-    small > 0 &&
-    `${showAmount(small)} of ${plural(groups.length, 'group')} ${small === 1 ? 'has' : 'have'} fewer than ${SMALL_GROUP} rows. Their metrics, and the gaps that they set, may be chance.`
-  );
-};
-
-const tunedOnSameRows: NoteRule = (_report, _measured, { ordered }) =>
-  ordered.isTuned &&
-  'The threshold was chosen on the rows that it is judged on, so its metrics are optimistic. Confirm it on other rows.';
-
-const thresholdUnused: NoteRule = (_report, _measured, { ordered }) => {
-  if (ordered.options.threshold === undefined || ordered.usesThreshold) return undefined;
-  return say`${option('threshold')} had no effect: labels come from ${ordered.task.predicted ? say`${option('predicted')}` : "each row's highest score"}.`;
-};
-
-/** Probabilities with a threshold meant as a percentage, or that were taken for logits. */
-const otherScale: NoteRule = ({ threshold }, _measured, { ordered }) => {
-  const { scoreFacts, options, task } = ordered;
-  if (task.width === 0 || !liesInUnitRange(scoreFacts)) return undefined;
-  if (options.logits)
-    return (
-      task.width === 1 &&
-      say`Every logit lies between 0 and 1. If the scores are probabilities, leave out ${option('logits')}.`
-    );
-  return (
-    typeof threshold === 'number' &&
-    threshold > 1 &&
-    threshold < Infinity &&
-    !ordered.isTuned &&
-    `The threshold is ${threshold}, but every score lies between 0 and 1, so nothing is flagged. Write a share as 0.5, not as 50.`
-  );
-};
-
-const secondColumn: NoteRule = ({ labels }, _measured, { positive, scored }) =>
-  scored >= 0 &&
-  positive < 0 &&
-  say`No class is positive by convention, so the scores are read for the second, ${show(labels[scored])}. Choose with ${option('positive')}.`;
-
+/** For the whole, and for each group. */
 const SHARED: [string, NoteRule][] = [
+  ['inverted', inverted],
   ['undefined', undefinedValues],
   ['imbalanced', imbalanced],
   ['no-better-than-majority', noBetterThanMajority],
   ['leans-negative', leansNegative],
   ['leans-positive', leansPositive],
+  ['miscalibrated', miscalibrated],
   ['skipped-rows', skippedRows],
-];
-const OF_GROUP: [string, NoteRule][] = [['small-group', smallGroup]];
-const OF_WHOLE: [string, NoteRule][] = [
-  ['bad-rows', badRows],
-  ['tuned-on-same-rows', tunedOnSameRows],
-  ['threshold-unused', thresholdUnused],
-  ['other-scale', otherScale],
-  ['second-column', secondColumn],
-  ['small-group', smallGroups],
 ];
 
 export function notesOn(report: Report, measured: Measured, context: ReportContext): Note[] {
+  const own: [string, NoteRule][] =
+    measured.part === context.ordered.whole
+      ? [['bad-rows', badRows], ...OPTION_NOTES, ...NOTES_ON_GROUPS]
+      : GROUP_NOTES;
   const notes: Note[] = [];
-  for (const rules of [SHARED, measured.part === context.ordered.whole ? OF_WHOLE : OF_GROUP]) {
-    for (const [code, rule] of rules) {
-      const message = rule(report, measured, context);
-      if (message) notes.push(noteOf(code, message));
-    }
+  for (const [code, rule] of [...SHARED, ...own]) {
+    const message = rule(report, measured, context);
+    if (message) notes.push(noteOf(code, message));
   }
   return notes;
 }

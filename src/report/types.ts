@@ -2,7 +2,7 @@ import type { GroupValue } from '../dataset/groups.js';
 import type { Wording } from '../errors/wording.js';
 import type { Label } from '../label.js';
 import type { ReliabilityBin } from '../metrics/calibration.js';
-import type { Goal } from '../options/types.js';
+import type { Costs, Goal } from '../options/types.js';
 import type { Bounds } from '../ranking/areas.js';
 import type { ThresholdTable } from '../ranking/threshold-table.js';
 
@@ -46,8 +46,22 @@ export type Group = Record<string, GroupValue>;
 
 export interface Gap {
   difference: number;
+  /** The lowest value over the highest. NaN if the lowest is negative. */
+  ratio: number;
+  /** With `intervals`: of the difference, allowing for chance in which groups came out lowest and highest. */
+  interval?: [number, number];
   lowest: Group;
   highest: Group;
+}
+
+/** Each metric in each fold, in the order of `names`. A fold where it is 0/0 has NaN, and no part in the mean. */
+export interface Folds {
+  count: number;
+  names: GroupValue[];
+  /** `sd` is the sample standard deviation. */
+  metrics: Record<string, { mean: number; sd: number; values: number[] }>;
+  /** If the threshold is tuned: the one that each fold was judged at, chosen on the other folds. */
+  thresholds?: (number | number[])[];
 }
 
 /** Plain data: it survives `structuredClone`. */
@@ -57,9 +71,18 @@ export interface Report {
   samples: number;
   /** Rows left out by `ignore` or `missing: 'skip'`. */
   skipped: number;
+  /** With the column `clusters`: how many there are. */
+  clusters?: number;
   labels: Label[];
   positive?: Label;
   threshold?: number | number[];
+  /** What the threshold was chosen for, if it was tuned. */
+  goal?: Goal;
+  /** The options of these names, where they were given. `level` is that of the intervals. */
+  beta?: number;
+  costs?: Costs;
+  prevalence?: number;
+  level?: number;
   /** Rows are truth and columns are predictions. Up to 256 classes. */
   matrix?: number[][];
   /** The 20 commonest mistakes. */
@@ -74,6 +97,7 @@ export interface Report {
   /** With `binned`: the exact value lies within these. */
   bounds?: Bounds;
   curves?: Curves;
+  folds?: Folds;
   /** Sorted, each with the labels, positive class and threshold of the whole. */
   groups?: GroupReport[];
   /** Over the groups where the metric is defined. */
@@ -95,7 +119,14 @@ export interface Difference {
   pValue: number;
   /** By Holm's method, over the pairs of models on this metric. */
   adjustedPValue: number;
-  test: 'mcnemar' | 'delong' | 'bootstrap';
+  test: 'mcnemar' | 'delong' | 'bootstrap' | 'influence';
+}
+
+export interface Verdict {
+  /** The metric that decides, or null if the models have none in common. */
+  metric: string | null;
+  /** Null where no model is shown to be better than every other. */
+  winner: string | null;
 }
 
 /** Plain data, as a report is. */
@@ -103,6 +134,7 @@ export interface Comparison {
   models: Record<string, Report>;
   /** Every pair of models in the order given, on each tested metric that has a value for both. */
   differences: Difference[];
+  verdict: Verdict;
   /** Of the intervals. */
   level: number;
   /** What each model's threshold was chosen for, if thresholds were tuned. */

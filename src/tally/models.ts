@@ -8,6 +8,7 @@ import { extentOf } from '../engine/count.js';
 import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
 import type { Options } from '../options/types.js';
+import { isGoal } from '../options/types.js';
 import { Tally } from './tally.js';
 
 export interface TalliedModel {
@@ -17,8 +18,12 @@ export interface TalliedModel {
   tally: Tally;
 }
 
-/** Each model's roles include the truth, weights and groups that all share. */
-export function tallyModels(models: ReadonlyMap<string, Roles>, options: Options): TalliedModel[] {
+/** Each model's roles include the columns that all share. `thresholds` are those of the models that have their own. */
+export function tallyModels(
+  models: ReadonlyMap<string, Roles>,
+  options: Options,
+  thresholds: ReadonlyMap<string, Options['threshold']> = new Map(),
+): TalliedModel[] {
   if (options.binned) {
     throw new AciertoError(
       'invalid-option',
@@ -26,7 +31,11 @@ export function tallyModels(models: ReadonlyMap<string, Roles>, options: Options
       'Leave it out.',
     );
   }
-  const datasets = Array.from(models.values(), (roles) => Dataset.of(roles, new Codebook(options)));
+  // The models are tested on a goal's cost or F-beta, so their reports need those.
+  const { costs = options.costs, beta = options.beta } = isGoal(options.threshold) ? options.threshold : {};
+  const datasets = Array.from(models, ([name, roles]) =>
+    Dataset.of(roles, new Codebook({ ...options, costs, beta, threshold: thresholds.get(name) ?? options.threshold })),
+  );
   const status = sharedStatus(datasets);
   return Array.from(models.keys(), (name, index) => {
     const tally = new Tally(datasets[index].codebook);
@@ -35,7 +44,7 @@ export function tallyModels(models: ReadonlyMap<string, Roles>, options: Options
 }
 
 /** A row that is left out for one model is left out for all. Undefined if every row stays. */
-function sharedStatus(datasets: readonly Dataset[]): Uint8Array | undefined {
+export function sharedStatus(datasets: readonly Dataset[]): Uint8Array | undefined {
   const [{ rows, columns, codebook }] = datasets;
   const { engine, options } = codebook;
   const hasEmptyWeights = columns.weights && !(extentOf(engine, columns.weights.values).least > 0);

@@ -4,7 +4,7 @@ import { type FloatArray, rowsOf } from '../engine/arrays.js';
 import type { Engine } from '../engine/engine.js';
 import { addMoments, binaryLosses, calibrate, matrixLosses, sumLosses } from '../engine/rank.js';
 import type { RowLosses } from '../engine/types.js';
-import type { Options } from '../options/types.js';
+import { binCount, type Options } from '../options/types.js';
 import { MOMENT_PLACES } from './moments.js';
 
 /** Places in a vector of sums over rows with probabilities. Vectors merge by adding. */
@@ -22,7 +22,7 @@ export const SQUARED_ERROR = 9;
 export const FIRST_BIN = 13;
 
 export const emptyProbabilitySums = (options: Options): Float64Array =>
-  new Float64Array(FIRST_BIN + 3 * (options.bins ?? 10));
+  new Float64Array(FIRST_BIN + 3 * binCount(options));
 
 /** Lends each block of rows' losses. `rows.truth` is bytes for one score column and column numbers for several. */
 export function eachLosses(

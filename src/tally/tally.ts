@@ -1,4 +1,4 @@
-import type { Codebook } from '../dataset/codebook.js';
+import { Codebook } from '../dataset/codebook.js';
 import type { LabelSink } from '../dataset/count.js';
 import { countRows } from '../dataset/count.js';
 import { Dataset } from '../dataset/dataset.js';
@@ -7,12 +7,15 @@ import { encodeRows, mergeFacts, NO_SCORES } from '../dataset/encode-rows.js';
 import type { EncodedRows } from '../dataset/encoded-rows.js';
 import { copyRows, eachGroup, totalLength } from '../dataset/encoded-rows.js';
 import type { GroupValue } from '../dataset/groups.js';
-import { absorbLabels } from '../dataset/labels.js';
+import { absorbLabels, checkOrdered, isOrdered } from '../dataset/labels.js';
+import { copyRoles, joinRoles } from '../dataset/role-rows.js';
 import type { Roles } from '../dataset/roles.js';
 import type { Task } from '../dataset/task.js';
+import { needsRows } from '../dataset/task.js';
 import type { LabelKey } from '../label.js';
+import type { Options } from '../options/types.js';
 import type { Cells } from './cells.js';
-import { CellTable } from './cells.js';
+import { CellTable, makeCells } from './cells.js';
 import type { Provenance } from './provenance.js';
 import { mergeProvenance } from './provenance.js';
 import { RowStore } from './row-store.js';
@@ -31,6 +34,7 @@ export interface TallyState {
   scoreFacts: ScoreFacts;
   sums: (SumsState | null)[];
   rows: EncodedRows[];
+  held: Roles[];
   provenance: Provenance;
 }
 
@@ -45,6 +49,8 @@ export class Tally {
   /** Rows with scores are either kept whole, for exact ranking, or summed by group as they come. */
   readonly store = new RowStore();
   readonly sums: (Sums | undefined)[] = [];
+  /** The columns of the rows that counted, where the report needs more than counts and scores. */
+  private held: Roles[] = [];
   /** How to take back the change that is under way, if it can be taken back. */
   private undos: (() => void)[] = [];
 
@@ -57,7 +63,7 @@ export class Tally {
 
   /** Adds a batch, whose arrays may be reused afterwards. One that fails leaves no trace. */
   addBatch(roles: Roles): void {
-    this.atomically(() => this.include(Dataset.of(roles, this.codebook), copyRows));
+    this.atomically(() => this.include(Dataset.of(roles, this.codebook), true));
   }
 
   /**
@@ -65,7 +71,20 @@ export class Tally {
    * that the dataset does not show. Returns the rows that counted, as `countRows` does.
    */
   add(dataset: Dataset, status?: Uint8Array): Dataset {
-    return this.include(dataset, (rows) => rows, status);
+    return this.include(dataset, false, status);
+  }
+
+  /** The rows that counted, in the order that they came. Undefined unless the task or the options need them. */
+  heldRows(): Dataset | undefined {
+    if (this.held.length > 1) this.held = [joinRoles(this.held)];
+    return this.held[0] && Dataset.of(this.held[0], this.codebook);
+  }
+
+  /** A tally of other columns for the held rows, which still knows what was left out of this one. */
+  recounted(roles: Roles, options: Options): Tally {
+    const tally = tallyOf(Dataset.of(roles, new Codebook(options)));
+    tally.absorb({ ...this.state(), cells: makeCells(0) });
+    return tally;
   }
 
   state(): TallyState {
@@ -81,6 +100,7 @@ export class Tally {
       scoreFacts: this.scoreFacts,
       sums: Array.from(this.sums, (sums) => sums?.state() ?? null),
       rows: [...this.store.parts],
+      held: [...this.held],
       provenance: this.provenance,
     };
   }
@@ -110,19 +130,23 @@ export class Tally {
       this.cells.absorb(state.cells, { a: ids, b: ids, c: groupIds });
       for (const [group, sums] of state.sums.entries()) if (sums) this.sumsOf(groupIds[group]).absorb(sums, labelIds);
       for (const rows of state.rows) this.store.add({ ...rows, groups: rows.groups?.map((group) => groupIds[group]) });
+      this.held.push(...state.held);
       this.scoreFacts = mergeFacts(this.scoreFacts, state.scoreFacts);
     });
   }
 
-  private include(dataset: Dataset, keep: (rows: EncodedRows) => EncodedRows, status?: Uint8Array): Dataset {
+  private include(dataset: Dataset, copies: boolean, status?: Uint8Array): Dataset {
     const { task } = dataset;
     this.checkRoom(task, dataset.rows);
     const kept = countRows(dataset, new TableSink(this.cells, this.skipped), status);
+    if (this.codebook.options.ordinal && task.kind !== 'multilabel') this.checkOrder();
+    if (kept.rows > 0 && needsRows(task, this.codebook.options))
+      this.held.push(copies ? copyRoles(kept.columns) : kept.columns);
     if (task.kind === 'labels' || kept.rows === 0) return kept;
     const { rows, facts } = encodeRows(kept);
     const { engine, options, groups, labels } = this.codebook;
     const context = { engine, task, options, scoreType: facts.type, labelCount: labels.keys.length };
-    if (this.keepsRows) this.store.add(keep(rows));
+    if (this.keepsRows) this.store.add(copies ? copyRows(rows) : rows);
     else eachGroup(rows, groups.size, (group, part) => this.sumsOf(group).add(context, part));
     this.scoreFacts = mergeFacts(this.scoreFacts, facts);
     return kept;
@@ -137,12 +161,13 @@ export class Tally {
     store.tidy();
     if (cells.length === 0) codebook.unsettle();
     this.undos = [codebook, cells, skipped, store].map((part) => part.checkpoint());
-    const sumCount = this.sums.length;
+    const [sumCount, heldCount] = [this.sums.length, this.held.length];
     try {
       change();
     } catch (error) {
       for (const undo of this.undos.reverse()) undo();
       this.sums.length = sumCount;
+      this.held.length = heldCount;
       throw error;
     } finally {
       this.undos = [];
@@ -154,6 +179,17 @@ export class Tally {
     this.undos.push(sums[group]?.checkpoint() ?? (() => (sums[group] = undefined)));
     sums[group] ??= new Sums();
     return sums[group];
+  }
+
+  private checkOrder(): void {
+    const { labels, options } = this.codebook;
+    if (isOrdered(labels.keys, options)) return;
+    // The dictionary may hold text that only skipped rows had.
+    const { a: truth, b: predicted } = this.cells.unsorted();
+    checkOrdered(
+      [...new Set([...truth, ...predicted])].map((id) => labels.keys[id]),
+      options,
+    );
   }
 
   private checkRoom({ kind, width, weighted }: Task, rows: number): void {

@@ -5,7 +5,8 @@ import { holm } from '../../src/inference/paired/tests.js';
 import { Random } from '../../src/inference/random.js';
 import { comparisonBlocks } from '../../src/render/comparison-sections.js';
 import { toText } from '../../src/render/text.js';
-import { rankedModels, verdict } from '../../src/render/verdict.js';
+import { verdictInWords as verdict } from '../../src/render/verdict.js';
+import { rankedModels } from '../../src/report/verdict.js';
 import frozen from '../reference/inference.json';
 import { SCENARIOS } from '../support/simulation.js';
 import { ENGINES, expectClose, refusal } from './helpers.js';
@@ -46,7 +47,7 @@ test('each model has the report that evaluate gives, and the result is plain dat
   expectClose(comparison.models.b, evaluate({ truth, scores: b }, { intervals: true }));
   expect(structuredClone(comparison)).toEqual(comparison);
   expect(comparison.differences.map(({ metric, test }) => `${metric} ${test}`).join(', ')).toBe(
-    'accuracy mcnemar, f1 bootstrap, mcc bootstrap, rocAuc delong, averagePrecision bootstrap, logLoss bootstrap, brierScore bootstrap',
+    'accuracy mcnemar, f1 bootstrap, precision bootstrap, recall bootstrap, mcc bootstrap, rocAuc delong, averagePrecision influence, logLoss influence, brierScore influence',
   );
 });
 
@@ -67,7 +68,7 @@ test.each(SCENARIOS.filter(({ options }) => !options?.binned))('identical models
 test('sampling weights take tests that respect them, whatever their scale and the order of rows', () => {
   const weights = truth.map((label, row) => 1 + 4 * label + (row % 3));
   const { differences } = compare({ truth, weights, models });
-  expect(new Set(differences.map(({ test }) => test))).toEqual(new Set(['bootstrap']));
+  expect(new Set(differences.map(({ test }) => test))).toEqual(new Set(['bootstrap', 'influence']));
   const turned = {
     truth: truth.toReversed(),
     weights: weights.map((weight) => weight / 700).reverse(),

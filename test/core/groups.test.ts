@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { type Columns, Evaluator, evaluate, type GroupReport, type Options } from '../../src/index.js';
-import { groupSection } from '../../src/render/sections.js';
+import { groupSection } from '../../src/render/group-sections.js';
 import { toText } from '../../src/render/text.js';
 import { ENGINES, expectClose, random, refusal, rowsWith } from './helpers.js';
 

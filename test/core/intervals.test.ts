@@ -91,7 +91,7 @@ describe.each(Object.entries(TASKS))('%s', (_, [makeRow, options]) => {
   const expected = report.intervals as Record<string, [number, number]>;
 
   test('every metric lies within its interval, but for those that never have one', () => {
-    const never = /^(majorityAccuracy|ks|equalErrorRate|ece|maxCalibrationError|d2.*)$/;
+    const never = /^(majorityAccuracy|observedToExpected|ks|equalErrorRate|ece|maxCalibrationError|d2.*)$/;
     expect(Object.keys(expected)).toEqual(Object.keys(report.metrics).filter((name) => !never.test(name)));
     for (const [name, [low, high]] of Object.entries(expected))
       expect(low < report.metrics[name] && report.metrics[name] < high, name).toBe(true);

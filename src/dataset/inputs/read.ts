@@ -41,7 +41,15 @@ function columnOf(input: unknown, argument: string, use: Use): Column {
 }
 
 /** What each role is read for. */
-const USES = { truth: 'label', predicted: 'label', scores: 'number', confidence: 'number', weights: 'number' } as const;
+const USES = {
+  truth: 'label',
+  predicted: 'label',
+  scores: 'number',
+  confidence: 'number',
+  weights: 'number',
+  clusters: 'label',
+  folds: 'label',
+} as const;
 
 /** `prefix` goes before each argument's name, as in `models.old.`. The truth may be absent, for columns that share one. */
 export function readRoles(columns: Partial<Columns>, prefix = ''): Partial<Roles> {

@@ -38,6 +38,10 @@ export interface Columns {
   /** The probability that the model gave to its own predicted label. */
   confidence?: ColumnInput;
   weights?: ColumnInput;
+  /** Rows of one cluster, such as a patient, are not independent. Intervals and tests allow for that. */
+  clusters?: ColumnInput;
+  /** The fold of a cross-validation that each row was held out in. */
+  folds?: ColumnInput;
   /** Several names are crossed. */
   groups?: Record<string, ColumnInput>;
 }

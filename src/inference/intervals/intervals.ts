@@ -30,7 +30,10 @@ export interface Intervals {
   omitted: Map<Omission, string[]>;
 }
 
-export function intervalsOf(sample: Sample, settings: Settings): Intervals {
+/** Makes an interval allow for what its method takes for granted. */
+type Adjustment = (interval: Interval, value: number, metric: Metric) => Interval | Omission;
+
+export function intervalsOf(sample: Sample, settings: Settings, adjust?: Adjustment): Intervals {
   const { evidence, cells, positive } = sample;
   const values = new Map<Metric, number>();
   for (const metric of allMetrics().values()) {
@@ -42,7 +45,8 @@ export function intervalsOf(sample: Sample, settings: Settings): Intervals {
 
   const result: Intervals = { intervals: {}, omitted: new Map() };
   for (const [metric, value] of values) {
-    const found = settled(ofCounts?.get(metric) ?? scoreInterval(metric, value, sample, settings), value, metric);
+    const plain = settled(ofCounts?.get(metric) ?? scoreInterval(metric, value, sample, settings), value, metric);
+    const found = adjust && typeof plain !== 'string' ? settled(adjust(plain, value, metric), value, metric) : plain;
     if (typeof found === 'string') result.omitted.set(found, [...(result.omitted.get(found) ?? []), metric.name]);
     else result.intervals[metric.name] = found;
   }

@@ -4,7 +4,7 @@ import type { Interval } from '../settings.js';
 import { observed, type Table } from '../tables.js';
 
 /** Wilson's score interval, without continuity correction. */
-function wilson(share: number, rows: number, z: number): Interval {
+export function wilson(share: number, rows: number, z: number): Interval {
   const added = (z * z) / rows;
   const reach = Math.sqrt(added * (share * (1 - share) + added / 4));
   return [(share + added / 2 - reach) / (1 + added), (share + added / 2 + reach) / (1 + added)];

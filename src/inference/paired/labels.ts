@@ -1,39 +1,31 @@
 // Two models' labels are compared through one table of (truth, first prediction, second prediction).
 
-import { axisOf, axisOfIds } from '../../dataset/axis.js';
-import type { FloatArray } from '../../engine/arrays.js';
+import { axisOf } from '../../dataset/axis.js';
 import { tabulate } from '../../engine/count.js';
 import type { Axis } from '../../engine/types.js';
 import type { Evidence, Metric } from '../../metrics/metric.js';
 import { type Cells, CellTable, total } from '../../tally/cells.js';
-import { flagScores } from '../../tally/score-columns.js';
 import { coveredRows, hasRareClasses, isClassAverage, shortfallOf } from '../averages.js';
 import { resample, varianceOf } from '../bootstrap.js';
 import { effectiveRows, type Settings } from '../settings.js';
 import { classSizes, eachImagined, imagine, matrixEvidence, withVariances } from '../tables.js';
+import type { Pair } from './choose.js';
 import { type ComparedModel, hasSamplingWeights } from './compared-model.js';
 import { alike, mcnemar, type Tested, testEstimate } from './tests.js';
 
-/** Each row's predicted class, as an index into the model's own classes. */
-export function predictionsOf({ ordered, dataset, classes, scored, threshold }: ComparedModel): Axis {
-  if (dataset.predicted) return axisOf(dataset.predicted, (label) => classes.find(label));
-  const flags = flagScores(ordered.whole.rows?.scores as FloatArray, 1, threshold as number, ordered.scoreType);
-  return { ...axisOfIds(flags), idOf: (flagged) => (flagged ? scored : 1 - scored) };
-}
-
-/** `predictions` are those of `predictionsOf`, for the two models. */
-export function testLabels(
-  metrics: readonly Metric[],
-  pair: readonly [ComparedModel, ComparedModel],
-  predictions: readonly Axis[],
-  settings: Settings,
-): Tested[] {
-  const [first, second] = pair;
+/** Cells of (truth, first prediction, second prediction), from each model's `predictionsOf`. Truth is an index into all the first's classes. */
+export function jointCells([first]: readonly ComparedModel[], predictions: readonly Axis[]): Cells {
   const { engine, classes } = first.ordered;
   const table = new CellTable();
   const truth = axisOf(first.dataset.columns.truth, (label) => classes.find(label));
   tabulate(engine, [truth, ...predictions], first.dataset.columns.weights?.values, table);
-  const cells = withVariances(table.sorted(), settings);
+  return table.sorted();
+}
+
+export function testLabels(metrics: readonly Metric[], pair: Pair, joint: Cells, settings: Settings): Tested[] {
+  const [first, second] = pair;
+  const { classes } = first.ordered;
+  const cells = withVariances(joint, settings);
   // A class that a model's report lacks is part of "the rest", which comes first.
   const [inFirst, inSecond] = pair.map((model) => classes.keys.map((key) => Math.max(0, model.classes.find(key))));
 

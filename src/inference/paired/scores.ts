@@ -26,7 +26,7 @@ export function testAreas(metrics: readonly Metric[], pair: Pair, settings: Sett
   return metrics.map((metric) => {
     const isAuc = metric.interval === 'rocAuc';
     const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
-    const test = isAuc && !hasSamplingWeights(first) ? 'delong' : 'bootstrap';
+    const test = isAuc && !hasSamplingWeights(first) ? 'delong' : 'influence';
     if (value === 0 && variances[+!isAuc] === 0) return alike(test);
     const estimate = estimateArea(metric.interval as AreaName, value, ours, variances);
     return estimate ? testEstimate(estimate, test, settings) : untested(test);
@@ -58,7 +58,7 @@ export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Set
   return metrics.map(({ name }) => {
     const moments = momentsAt(sums, name === 'logLoss' ? 0 : MOMENT_PLACES, totals[WEIGHT], totals[SQUARE]);
     const estimate = estimateMean(moments, settings);
-    return testEstimate(estimate, 'bootstrap', settings, estimate.rows >= LEAST_ROWS);
+    return testEstimate(estimate, 'influence', settings, estimate.rows >= LEAST_ROWS);
   });
 }
 

@@ -7,7 +7,7 @@ import { around, freedomOf, type Interval, type Settings } from '../settings.js'
 export interface Tested {
   interval: Interval;
   pValue: number;
-  test: 'mcnemar' | 'delong' | 'bootstrap';
+  test: 'mcnemar' | 'delong' | 'bootstrap' | 'influence';
 }
 
 /** For rows too few to show how much a difference varies. */

@@ -1,8 +1,7 @@
 // A row for each thing compared: its value as a dot, and its interval as a line.
 
 import { scaleLinear } from 'd3-scale';
-import { showInterval } from '../../render/sections.js';
-import { showMetric } from '../../report/format.js';
+import { showInterval, showMetric } from '../../report/format.js';
 import { element } from '../markup.js';
 import {
   BLUE,

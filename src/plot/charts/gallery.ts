@@ -1,9 +1,8 @@
 import { flag } from '../../options/check.js';
 import { OPTION_RULES } from '../../options/rules.js';
 import type { Costs } from '../../options/types.js';
-import { groupMetrics } from '../../render/sections.js';
-import { decidingMetric } from '../../render/verdict.js';
 import type { Comparison, Report } from '../../report/types.js';
+import { groupMetrics } from '../../report/weakness.js';
 import { type ChartOptions, checkChartOptions } from './canvas.js';
 import { confusionChart } from './confusion-chart.js';
 import { precisionRecallChart, reliabilityChart, rocChart } from './curve-charts.js';
@@ -45,7 +44,7 @@ function reportCharts(report: Report, { theme, normalize, beta, costs }: Gallery
 }
 
 function comparisonCharts(comparison: Comparison, { theme }: GalleryOptions): Charts {
-  const deciding = decidingMetric(comparison);
+  const deciding = comparison.verdict.metric;
   return {
     ...(deciding && { models: modelChart(comparison, { theme }) }),
     ...(pairsOfBest(comparison, deciding).length > 0 && { differences: differenceChart(comparison, { theme }) }),

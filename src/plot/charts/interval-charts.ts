@@ -1,13 +1,12 @@
 // One metric across groups, classes or models.
 
 import { option, say } from '../../errors/wording.js';
-import { findMetric } from '../../metrics/catalogue.js';
-import { groupMetrics, weakestGroups } from '../../render/sections.js';
-import { decidingMetric, rankedModels } from '../../render/verdict.js';
+import { findMetric, metricTitle } from '../../metrics/catalogue.js';
 import { plural, showGroup, showGroupColumns, showLabel, showPercent } from '../../report/format.js';
 import { definedValue } from '../../report/gaps.js';
 import type { Comparison, Difference, Report } from '../../report/types.js';
-import { metricTitle } from '../metric-titles.js';
+import { differencesFrom, rankedModels } from '../../report/verdict.js';
+import { groupMetrics, weakestGroups } from '../../report/weakness.js';
 import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
 import { type Dot, dotPlot } from './dot-plot.js';
 
@@ -70,7 +69,7 @@ export function classChart({ classes, metrics }: Report, options: ChartOptions =
 }
 
 export function modelChart(comparison: Comparison, options: MetricChartOptions = {}): string {
-  const usual = decidingMetric(comparison) ?? 'accuracy';
+  const usual = comparison.verdict.metric ?? 'accuracy';
   const metric = chosenMetric(options, usual);
   const dots = rankedModels(comparison)
     .filter((name) => metric in comparison.models[name].metrics)
@@ -81,14 +80,14 @@ export function modelChart(comparison: Comparison, options: MetricChartOptions =
   return dotPlot({ title: `${metricTitle(metric)} by model`, subtitle, axis: metricTitle(metric), dots }, options);
 }
 
-/** The best model's pairs. Two models' own intervals may overlap while their difference stays clear of 0. */
-export function pairsOfBest(comparison: Comparison, metric: string | undefined): Difference[] {
+/** The best model less each other one. Two models' own intervals may overlap while their difference stays clear of 0. */
+export function pairsOfBest(comparison: Comparison, metric: string | null): Difference[] {
   const [best] = rankedModels(comparison);
-  return comparison.differences.filter((row) => row.metric === metric && (row.a === best || row.b === best));
+  return differencesFrom(comparison, best).filter((row) => row.metric === metric);
 }
 
 export function differenceChart(comparison: Comparison, options: MetricChartOptions = {}): string {
-  const metric = chosenMetric(options, decidingMetric(comparison) ?? 'accuracy');
+  const metric = chosenMetric(options, comparison.verdict.metric ?? 'accuracy');
   const dots = pairsOfBest(comparison, metric).map(({ a, b, difference, interval }) => ({
     name: `${showLabel(a)} − ${showLabel(b)}`,
     value: difference,

@@ -4,14 +4,16 @@ import { heading, paragraph } from '../../render/blocks.js';
 import {
   comparisonBlocks,
   differenceSection,
+  modelsByFoldSection,
   modelsByGroupSection,
   rankingSection,
   thresholdSection,
 } from '../../render/comparison-sections.js';
 import { noteSection } from '../../render/sections.js';
-import { rankedModels, verdict } from '../../render/verdict.js';
+import { verdictInWords } from '../../render/verdict.js';
 import { showLabel } from '../../report/format.js';
 import type { Comparison, Report } from '../../report/types.js';
+import { rankedModels } from '../../report/verdict.js';
 import { textRule } from '../charts/canvas.js';
 import { confusionChart } from '../charts/confusion-chart.js';
 import { chartsFor, type GalleryOptions } from '../charts/gallery.js';
@@ -46,11 +48,11 @@ interface Body {
 }
 
 function reportBody(report: Report, options: GalleryOptions): Body {
-  const { headline, notes, summary, metrics, classes, matrix, groups } = SECTIONS;
+  const { headline, notes, summary, metrics, folds, classes, matrix, groups } = SECTIONS;
   const charts = () => figures(Object.values(chartsFor(report, options)));
   return {
     lead: headline(report),
-    parts: [notes, summary, charts, metrics, classes, matrix, groups].map((part) => part(report)),
+    parts: [notes, summary, charts, metrics, folds, classes, matrix, groups].map((part) => part(report)),
   };
 }
 
@@ -63,9 +65,14 @@ function comparisonBody(comparison: Comparison, options: GalleryOptions): Body {
     lead: opening.kind === 'paragraph' && element('p', { class: 'headline' }, opening.text),
     parts: [
       cards(noteSection(comparison), 'notes'),
-      cards([heading('Verdict'), paragraph(verdict(comparison)), ...rankingSection(comparison)]),
+      cards([heading('Verdict'), paragraph(verdictInWords(comparison)), ...rankingSection(comparison)]),
       figures([...Object.values(chartsFor(comparison, options)), ...matrices]),
-      cards([...thresholdSection(comparison), ...differenceSection(comparison), ...modelsByGroupSection(comparison)]),
+      cards([
+        ...thresholdSection(comparison),
+        ...differenceSection(comparison),
+        ...modelsByFoldSection(comparison),
+        ...modelsByGroupSection(comparison),
+      ]),
     ],
   };
 }

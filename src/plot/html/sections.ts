@@ -1,21 +1,14 @@
 // The parts of the HTML report, which a page of one's own can also use.
 
-import { allMetrics } from '../../metrics/catalogue.js';
+import { allMetrics, metricTitle, prominentIn } from '../../metrics/catalogue.js';
 import { checkOptions, oneOf } from '../../options/check.js';
 import type { Block } from '../../render/blocks.js';
-import {
-  classSection,
-  groupSection,
-  headline,
-  matrixSection,
-  metricSection,
-  noteSection,
-} from '../../render/sections.js';
+import { foldSection, groupSection } from '../../render/group-sections.js';
+import { classSection, headline, matrixSection, metricSection, noteSection } from '../../render/sections.js';
 import { formatOf } from '../../report/format.js';
 import { definedValue } from '../../report/gaps.js';
 import type { Report } from '../../report/types.js';
 import { type Child, element, render } from '../markup.js';
-import { LEADING_METRICS } from '../metric-titles.js';
 import { cards } from './blocks.js';
 
 const MAX_TABLE_ROWS = 100;
@@ -25,17 +18,17 @@ function tiles(report: Report): Child {
   const { metrics, intervals } = report;
   const isRedundant = (name: string): boolean =>
     (name === 'f1' && 'fBeta' in metrics) || (name === 'microF1' && report.task !== 'multilabel');
-  const shown = Object.entries(LEADING_METRICS).filter(([name]) => name in metrics && !isRedundant(name));
+  const shown = prominentIn('tiles').filter(({ name }) => name in metrics && !isRedundant(name));
   return element(
     'dl',
     { class: 'tiles' },
     shown
       .slice(0, MAX_TILES)
-      .map(([name, title]) =>
+      .map(({ name, meaning }) =>
         element(
           'div',
-          { class: 'card', 'data-metric': name, title: allMetrics().get(name)?.meaning },
-          element('dt', {}, title),
+          { class: 'card', 'data-metric': name, title: meaning },
+          element('dt', {}, metricTitle(name) + (name === 'fBeta' ? ` (beta ${report.beta})` : '')),
           element('dd', {}, formatOf(name)(definedValue(report, name))),
           intervals?.[name] && element('dd', { class: 'interval' }, intervals[name].map(formatOf(name)).join(' to ')),
         ),
@@ -57,6 +50,7 @@ export const SECTIONS = {
   metrics: (report) => cards(metricSection(report).map(withMeanings), 'metrics'),
   classes: (report) => cards(classSection(report, MAX_TABLE_ROWS)),
   matrix: (report) => cards(matrixSection(report)),
+  folds: (report) => cards(foldSection(report)),
   groups: (report) => cards(groupSection(report, MAX_TABLE_ROWS)),
 } satisfies Record<string, (report: Report) => Child>;
 

@@ -1,14 +1,23 @@
 // Whether decoded data is a tally's state. The checksum catches damage; this catches a state that was written wrongly.
 
+import { Codebook } from '../../dataset/codebook.js';
+import { startOfRow } from '../../dataset/column.js';
+import { Dataset } from '../../dataset/dataset.js';
 import type { EncodedRows } from '../../dataset/encoded-rows.js';
+import { mapRoles } from '../../dataset/role-rows.js';
+import type { Roles } from '../../dataset/roles.js';
 import type { Task } from '../../dataset/task.js';
+import { checkSameTask, needsRows } from '../../dataset/task.js';
+import { KEPT, validateRows } from '../../dataset/validate-rows.js';
 import { F32, F64, I32, isNumericArray, type NumericArray, typeOf, U8 } from '../../engine/arrays.js';
 import type { Extent } from '../../engine/types.js';
 import { keyOf } from '../../label.js';
 import { isRecord } from '../../options/check.js';
 import type { Options } from '../../options/types.js';
 import type { Cells } from '../cells.js';
+import { total } from '../cells.js';
 import { emptyProbabilitySums } from '../probabilities.js';
+import type { Provenance } from '../provenance.js';
 import { LABEL_RANK_PLACES, type SumsState } from '../sums.js';
 import type { TallyState } from '../tally.js';
 
@@ -85,17 +94,40 @@ function areRows(rows: EncodedRows, { kind, width, predicted, weighted, groups }
 const liesWithin = ({ scores }: EncodedRows, { least, greatest }: Extent): boolean =>
   !!scores?.every((score) => score >= least && score <= greatest);
 
+/** Their values are checked by counting them again, which throws at a bad one. */
+function areHeld([roles]: readonly Roles[], task: Task, options: Options, rows: number): boolean {
+  if (!roles) return rows === 0 || !needsRows(task, options);
+  let areWhole = true;
+  mapRoles(roles, (column) => {
+    const { values, validity, lists } = column;
+    const isRising = lists?.offsets.every((offset, row) => offset >= (lists.offsets[row - 1] ?? offset * 2)) ?? true;
+    areWhole &&= isNumericArray(values) && values.length === startOfRow(column, rows) && isRising;
+    areWhole &&= !validity || validity.length === values.length;
+    return column;
+  });
+  if (!areWhole) return false;
+  const dataset = Dataset.of(roles, new Codebook(options));
+  checkSameTask(task, dataset.task);
+  return dataset.rows === rows && validateRows(dataset).every((status) => status === KEPT);
+}
+
+const isProvenance = ({ badRows, guessedScore = '' }: Provenance): boolean =>
+  typeof guessedScore === 'string' &&
+  (!badRows || (badRows.count >= 0 && badRows.locations.every(({ file }) => typeof file === 'string')));
+
 /** May also throw, on data that is nothing like a state. */
 export function isState(
-  { task, labels, isDeclared, groups, cells, skipped, scoreFacts, sums, rows }: TallyState,
+  { task, labels, isDeclared, groups, cells, skipped, scoreFacts, sums, rows, held, provenance }: TallyState,
   options: Options,
 ): boolean {
+  if (!isProvenance(provenance)) return false;
   if (!task) return cells.a.length === 0;
   const classes = task.kind === 'multilabel' ? 1 : labels.length;
   const keepsRows = task.width > 0 && !options.binned;
   const present = new Set(cells.c);
   return (
     isTask(task) &&
+    areHeld(held, task, options, total(cells.rows)) &&
     labels.every((key) => keyOf(key) === key) &&
     new Set(labels).size === labels.length &&
     (task.width < (task.kind === 'multilabel' ? 1 : 2) || (isDeclared && labels.length === task.width)) &&

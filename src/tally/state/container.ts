@@ -29,7 +29,7 @@ const padded = (length: number): number => Math.ceil(length / 8) * 8;
 
 /** In the header, what JSON lacks is tagged: { $number }, { $bigint }, and { $array: [type, length] } for the next array. */
 export function encodeState({ engine: _engine, ...options }: Options, state: TallyState): Uint8Array {
-  const version = needsVersion2(state) ? 2 : 1;
+  const version = needsVersion2(state, options) ? 2 : 1;
   const arrays: NumericArray[] = [];
   const header = JSON.stringify(
     { options, state: version === 1 ? toVersion1(state) : toVersion2(state) },

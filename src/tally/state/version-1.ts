@@ -121,6 +121,7 @@ export function fromVersion1(saved: Version1): TallyState {
     scoreFacts: { least, greatest, type, pairsSumToOne },
     sums: saved.sums.map((sums) => sums && sumsOf(sums)),
     rows: saved.rows.map(rowsOf),
+    held: [],
     provenance: {},
   };
 }

@@ -1,19 +1,23 @@
 // Why an interval or a test is missing.
 
-import { showList } from '../errors/show.js';
-import type { Wording } from '../errors/wording.js';
-import { option, say } from '../errors/wording.js';
-import { RARE_CLASS } from '../inference/averages.js';
-import type { Omission } from '../inference/settings.js';
-import { plural } from './format.js';
-import { joined, noteOf } from './note.js';
-import type { Difference, Note, Report } from './types.js';
+import { showCount, showList } from '../../errors/show.js';
+import type { Wording } from '../../errors/wording.js';
+import { option, say } from '../../errors/wording.js';
+import { RARE_CLASS } from '../../inference/averages.js';
+import { MOST_CLASSES } from '../../inference/by-row/labels.js';
+import { LEAST_CLUSTERS } from '../../inference/clusters/clustering.js';
+import type { Omission } from '../../inference/settings.js';
+import { plural } from '../format.js';
+import { joined, noteOf } from '../note.js';
+import type { Difference, Note, Report } from '../types.js';
 
 const explain = (reason: Omission): Wording =>
   ({
     biased: 'chance alone biases such a metric, so no interval would hold its level',
     'few-rows': 'there are too few rows of some class to say how much it varies',
     'rare-classes': say`some classes have fewer than ${RARE_CLASS} rows; ${option('averageOver')} can leave those out`,
+    'few-clusters': `there are under ${LEAST_CLUSTERS} clusters, or too few of them bear on it`,
+    'many-classes': `with clusters they take at most ${showCount(MOST_CLASSES)} classes`,
     'zero-width': 'these rows show no variation, which would pass for certainty',
     'rows-not-kept': say`it takes the rows themselves, which ${option('binned')} does not keep`,
   })[reason];
@@ -39,7 +43,7 @@ export function notesOnComparison(models: Record<string, Report>, differences: r
     [
       'no-test',
       untested.size > 0 &&
-        `No test for ${[...untested].join(', ')}: there are too few rows of some class to say how much the difference varies.`,
+        `No test for ${[...untested].join(', ')}: there are too few ${reports[0].clusters ? 'clusters' : 'rows of some class'} to say how much the difference varies.`,
     ],
     [
       'nothing-shared',

@@ -1,0 +1,35 @@
+// Intervals for clustered rows. Each is the interval that independent rows would have, with its corrections for small
+// and skewed samples, stretched by the design effect: the ratio of the two variances.
+
+import type { Metric } from '../../metrics/metric.js';
+import { influencesOf } from '../by-row/influences.js';
+import type { RowSample } from '../by-row/sample.js';
+import { studentFromNormal } from '../distributions.js';
+import type { Intervals } from '../intervals/intervals.js';
+import { intervalsOf } from '../intervals/intervals.js';
+import type { Interval, Settings } from '../settings.js';
+import type { Clustering } from './clustering.js';
+
+export function clusteredIntervals(sample: RowSample, clustering: Clustering, settings: Settings): Intervals {
+  const influences = influencesOf(sample);
+  return intervalsOf(sample, settings, (interval, value, metric) => {
+    const rows = influences(metric);
+    if (!rows) return 'many-classes';
+    const spread = clustering.spreadOf(rows);
+    if (!clustering.isEnough(spread)) return 'few-clusters';
+    // Rows that are all right, or all wrong, do not show how alike a cluster's are. They are taken to be all alike.
+    const effect = spread.independent > 0 ? spread.variance / spread.independent : clustering.greatestEffect;
+    const factor = (Math.sqrt(effect) * studentFromNormal(settings.z, spread.freedom)) / settings.z;
+    return interval.map((end) => stretched(end, value, factor, metric.range)) as Interval;
+  });
+}
+
+/** An end `factor` times as far from the estimate, on a scale that has no bounds: logits, or logarithms where only one side has one. */
+function stretched(end: number, value: number, factor: number, [least, greatest]: Metric['range']): number {
+  // From a bound, as in the rule of three, the reach goes with the variance and not with its root.
+  if (value === least || value === greatest) return value + factor * factor * (end - value);
+  if (end <= least || end >= greatest || least === -Infinity) return value + factor * (end - value);
+  const odds = (point: number): number => (point - least) / (greatest === Infinity ? 1 : greatest - point);
+  const far = odds(value) * (odds(end) / odds(value)) ** factor;
+  return greatest === Infinity ? least + far : greatest - (greatest - least) / (1 + far);
+}
