@@ -101,6 +101,8 @@ const program = (name: string, input: string): BuildOptions => ({
     entryFileNames: '[name].cjs',
     // Beside worker.cjs, where the pool looks for it.
     chunkFileNames: `${name}-[name]-[hash].cjs`,
+    // One other character would have V8 hold and scan the whole file as UTF-16.
+    charset: 'ascii',
     minify: !process.argv.includes('--debug'),
   },
 });

@@ -1,6 +1,15 @@
 // Work that other threads may share. Without them, the same jobs run here in turn, so the answer never depends on them.
 
-import { ARRAY_TYPES, type NumericArray, typeOf } from './arrays.js';
+import {
+  ARRAY_TYPES,
+  arrayLike,
+  bytesOf,
+  concatenate,
+  copyOf,
+  type NumericArray,
+  setValues,
+  typeOf,
+} from './arrays.js';
 import type { Engine } from './engine.js';
 
 /**
@@ -15,6 +24,8 @@ export interface Job<Input, Output> {
 export interface Crew {
   /** The most threads that it uses, this one included. */
   readonly size: number;
+  /** At least so many bytes that every thread can read, for as long as the crew is lent. They need not be zeros. */
+  allocate(bytes: number): SharedArrayBuffer;
   /** Runs a job on each input, on this thread and on others, and returns when all are done. */
   run<Input, Output>(engine: Engine, job: Job<Input, Output>, inputs: readonly Input[]): Output[];
 }
@@ -43,12 +54,34 @@ export function runJobs<Input, Output>(engine: Engine, job: Job<Input, Output>, 
 
 export const isShared = ({ buffer }: ArrayBufferView): boolean => buffer[Symbol.toStringTag] === 'SharedArrayBuffer';
 
-/** Zeros of the same type, in memory that every thread can read. */
-export function sharedLike<T extends NumericArray>(like: T, length: number): T {
-  const Type = ARRAY_TYPES[typeOf(like)] as unknown as new (buffer: SharedArrayBuffer) => T;
-  return new Type(new SharedArrayBuffer(length * like.BYTES_PER_ELEMENT));
+/** An array of the same type, on other memory. */
+export function viewLike<T extends NumericArray>(like: T, buffer: ArrayBufferLike, byte: number, length: number): T {
+  const Type = ARRAY_TYPES[typeOf(like)] as unknown as new (buffer: ArrayBufferLike, byte: number, length: number) => T;
+  return new Type(buffer, byte, length);
 }
 
-/** Zeros for an array that jobs will read. It is shared if there are threads to share it with, which saves copying it. */
-export const arrayForJobs = <T extends NumericArray>(like: T, length: number): T =>
-  crew ? sharedLike(like, length) : (new ARRAY_TYPES[typeOf(like)](length) as T);
+/** Zeros for an array that jobs will read. It is shared if there is a crew, which saves copying it. */
+export function arrayForJobs<T extends NumericArray>(like: T, length: number): T {
+  if (!crew) return arrayLike(like, length);
+  const array = viewLike(like, crew.allocate(length * like.BYTES_PER_ELEMENT), 0, length);
+  bytesOf(array).fill(0);
+  return array;
+}
+
+function joinShared<T extends NumericArray>(lent: Crew, pieces: readonly T[]): T {
+  const length = pieces.reduce((total, piece) => total + piece.length, 0);
+  const whole = viewLike(pieces[0], lent.allocate(length * pieces[0].BYTES_PER_ELEMENT), 0, length);
+  let at = 0;
+  for (const piece of pieces) {
+    setValues(whole, piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
+/** Arrays of one type end to end, for any number of `runJobs` to read with no further copy. */
+export const forJobs = <T extends NumericArray>(...pieces: T[]): T =>
+  crew && !(pieces.length === 1 && isShared(pieces[0])) ? joinShared(crew, pieces) : concatenate(pieces);
+
+/** Always a copy, and a shared one if there is a crew. */
+export const copyForJobs = <T extends NumericArray>(array: T): T => (crew ? joinShared(crew, [array]) : copyOf(array));

@@ -1,8 +1,7 @@
 // Several models' columns, read whole and compared.
 
 import type { Roles } from '../dataset/roles.js';
-import { withCrew } from '../engine/jobs.js';
-import { crewOf } from '../parallel/crew.js';
+import { onThreads } from '../parallel/crew.js';
 import { buildComparison } from '../report/comparison.js';
 import type { Comparison } from '../report/types.js';
 import { tallyModels } from '../tally/models.js';
@@ -27,6 +26,6 @@ export function compareColumns(read: WholeRead, models: readonly Model[]): Compa
       tally.provenance = provenance;
       checkTally(tally, plan);
     }
-    return withCrew(crewOf(threads, plan.options.engine), () => buildComparison(tallied));
+    return onThreads(threads, plan.options.engine, () => buildComparison(tallied));
   });
 }

@@ -3,8 +3,7 @@
 import { Codebook } from '../dataset/codebook.js';
 import { Dataset } from '../dataset/dataset.js';
 import type { Roles } from '../dataset/roles.js';
-import { withCrew } from '../engine/jobs.js';
-import { crewOf } from '../parallel/crew.js';
+import { onThreads } from '../parallel/crew.js';
 import type { Threads } from '../parallel/pool.js';
 import { buildReport } from '../report/build.js';
 import type { Report } from '../report/types.js';
@@ -29,7 +28,7 @@ export function checkTally(tally: Tally, plan: Plan): void {
 export function reportOnFiles(tally: Tally, plan: Plan, name: string, threads?: Threads): Report {
   return naming(name, () => {
     checkTally(tally, plan);
-    const report = withCrew(crewOf(threads, plan.options.engine), () => buildReport(tally));
+    const report = onThreads(threads, plan.options.engine, () => buildReport(tally));
     report.notes.push(...plan.notes);
     return report;
   });

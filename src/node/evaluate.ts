@@ -31,8 +31,13 @@ export function pathReading(paths: readonly string[], options: FilesOptions, mod
   };
 }
 
+/** For the command, which reads once and exits. */
 export async function tallyFiles(paths: readonly string[], options: FilesOptions): Promise<Read & { tally: Tally }> {
-  return readTally(pathReading(paths, options));
+  const reading = pathReading(paths, options);
+  const read = await readTally(reading, options.threads === 1 ? 'tally' : 'sharedTally');
+  // With nothing to rank, the workers can wind down while the report is made, and the exit need not wait for them.
+  if (!read.tally.keepsRows) reading.threads?.pool.close();
+  return read;
 }
 
 /** Paired tests need the rows themselves, so the columns are read whole. */

@@ -2,13 +2,12 @@
 
 import { evaluate } from '../api/evaluator.js';
 import type { Columns } from '../dataset/inputs/types.js';
-import { withCrew } from '../engine/jobs.js';
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
 import { readReport } from '../files/reading.js';
 import { checkOptions, isRecord } from '../options/check.js';
 import type { Options } from '../options/types.js';
-import { crewOf } from '../parallel/crew.js';
+import { onThreads } from '../parallel/crew.js';
 import type { Report } from '../report/types.js';
 import { type FilesOptions, pathReading, THREAD_RULES, type ThreadOptions } from './evaluate.js';
 import { nodeThreads } from './pool.js';
@@ -32,5 +31,5 @@ export async function evaluateInParallel(columns: Columns, options: Options & Th
   if (!isRecord(options as unknown)) return evaluate(columns, options);
   const { threads, ...rest } = options;
   checkOptions({ threads }, THREAD_RULES);
-  return withCrew(crewOf(nodeThreads(threads), rest.engine), () => evaluate(columns, rest));
+  return onThreads(nodeThreads(threads), rest.engine, () => evaluate(columns, rest));
 }

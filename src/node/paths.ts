@@ -14,13 +14,17 @@ const CAUSES: Record<string, string | undefined> = {
   EISDIR: 'this is a folder. Name a file.',
 };
 
-/** Runs a file system call, and has its failure name the path. */
+/** A file system call's failure, as a refusal that names the path. Any other error stays as it is. */
+export function pathError(path: string, error: unknown): unknown {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return code?.startsWith('E') ? fileError({ name: path }, CAUSES[code] ?? `${message}.`) : error;
+}
+
 export function onPath<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw code?.startsWith('E') ? fileError({ name: path }, CAUSES[code] ?? `${message}.`) : error;
+    throw pathError(path, error);
   }
 }
 

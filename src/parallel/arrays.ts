@@ -1,7 +1,7 @@
 // The typed arrays within plain data, which cross between threads without the copy that posting would make.
 
-import { ARRAY_TYPES, isNumericArray, type NumericArray, typeOf } from '../engine/arrays.js';
-import { isShared } from '../engine/jobs.js';
+import { isNumericArray, type NumericArray } from '../engine/arrays.js';
+import { type Crew, isShared, viewLike } from '../engine/jobs.js';
 
 const holdsObjects = (value: unknown): value is object =>
   Array.isArray(value) || (typeof value === 'object' && value !== null && value.constructor === Object);
@@ -22,7 +22,7 @@ export const buffersOf = (value: unknown): ArrayBuffer[] => [
 ];
 
 /** The same data, with its arrays in shared memory. Of each buffer, the stretch that they cover is copied once. */
-export function inSharedMemory<T>(value: T): T {
+export function inSharedMemory<T>(value: T, allocate: Crew['allocate']): T {
   const stretches = new Map<ArrayBufferLike, { start: number; end: number }>();
   for (const { buffer, byteOffset, byteLength } of privateArraysIn(value)) {
     const { start, end } = stretches.get(buffer) ?? { start: Infinity, end: 0 };
@@ -34,7 +34,7 @@ export function inSharedMemory<T>(value: T): T {
   }
   const copies = new Map<ArrayBufferLike, { start: number; copy: SharedArrayBuffer }>();
   for (const [buffer, { start, end }] of stretches) {
-    const copy = new SharedArrayBuffer(end - start);
+    const copy = allocate(end - start);
     new Uint8Array(copy).set(new Uint8Array(buffer, start, end - start));
     copies.set(buffer, { start, copy });
   }
@@ -42,9 +42,7 @@ export function inSharedMemory<T>(value: T): T {
     if (Array.isArray(part)) return part.map(moved);
     if (holdsObjects(part)) return Object.fromEntries(Object.entries(part).map(([key, own]) => [key, moved(own)]));
     const place = isNumericArray(part) && copies.get(part.buffer);
-    if (!place) return part;
-    const Type = ARRAY_TYPES[typeOf(part)] as new (buffer: ArrayBufferLike, at: number, length: number) => NumericArray;
-    return new Type(place.copy, part.byteOffset - place.start, part.length);
+    return place ? viewLike(part, place.copy, part.byteOffset - place.start, part.length) : part;
   };
   return copies.size > 0 ? (moved(value) as T) : value;
 }

@@ -4,6 +4,7 @@ import { AciertoError } from '../errors/error.js';
 import { printable } from '../errors/show.js';
 import { option, say } from '../errors/wording.js';
 import type { Order, Reply } from './messages.js';
+import { SharedMemory } from './shared-memory.js';
 
 export interface Thread {
   post(order: Order): void;
@@ -36,6 +37,7 @@ export const workerFailure = (reason: string): AciertoError =>
   );
 
 export class Pool {
+  readonly memory = new SharedMemory();
   private threads: Thread[] = [];
   private readonly rounds = new Map<number, Member>();
   private lastRound = 0;
@@ -88,6 +90,7 @@ export class Pool {
   private dismiss(thread: Thread, reason: string): void {
     this.threads = this.threads.filter((other) => other !== thread);
     thread.close();
+    this.memory.clear();
     for (const round of this.rounds.values()) if (round.threads.includes(thread)) round.fail(reason);
   }
 }

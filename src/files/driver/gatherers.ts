@@ -4,6 +4,8 @@ import { Codebook } from '../../dataset/codebook.js';
 import type { Column } from '../../dataset/column.js';
 import { copyColumn } from '../../dataset/column-rows.js';
 import { joinColumns } from '../../dataset/join-columns.js';
+import { withCrew } from '../../engine/jobs.js';
+import { CREW_OF_ONE } from '../../parallel/crew.js';
 import { labelsMetBy } from '../../tally/ordered-tally.js';
 import { Tally, type TallyState } from '../../tally/tally.js';
 import { type FileBatch, rolesOf } from '../batches.js';
@@ -32,7 +34,10 @@ class TallyGatherer implements Gatherer<TallyState> {
   private made: Tally | undefined;
   private checkedLabels = MANY_FRACTIONS;
 
-  constructor(private readonly plan: Plan) {
+  constructor(
+    private readonly plan: Plan,
+    private readonly sharesRows: boolean,
+  ) {
     this.rounds = !!plan.options.binned || plan.fields.some(({ role }) => role === 'weights');
   }
 
@@ -45,7 +50,7 @@ class TallyGatherer implements Gatherer<TallyState> {
   add(batch: FileBatch, file: string): void {
     const { plan, tally } = this;
     onBatch(plan, batch, file, () => {
-      tally.addBatch(rolesOf(plan, batch.fields));
+      withCrew(this.sharesRows ? CREW_OF_ONE : undefined, () => tally.addBatch(rolesOf(plan, batch.fields)));
       const { length } = tally.codebook.labels.keys;
       if (length <= 2 * this.checkedLabels) return;
       checkFractions(tally.codebook, labelsMetBy(tally), MANY_FRACTIONS);
@@ -101,5 +106,9 @@ class ColumnGatherer implements Gatherer<HeldBatch[]> {
 }
 
 /** By a name that can be posted to a worker. */
-export const GATHERERS = { tally: TallyGatherer, columns: ColumnGatherer };
+export const GATHERERS = {
+  tally: (plan: Plan) => new TallyGatherer(plan, false),
+  sharedTally: (plan: Plan) => new TallyGatherer(plan, true),
+  columns: (plan: Plan) => new ColumnGatherer(plan),
+};
 export type GathererName = keyof typeof GATHERERS;

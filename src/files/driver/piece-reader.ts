@@ -63,7 +63,7 @@ export class ApartReader {
   async read(piece: Piece, onBatch: OnBatch): Promise<Outcome | undefined> {
     const { tables, plan } = this;
     const reader = this.reader ?? new BatchReader({ ...plan, findings: noFindings() });
-    const gatherer = new GATHERERS[this.kind](plan);
+    const gatherer = GATHERERS[this.kind](plan);
     let rows = 0;
     this.reader = undefined;
     try {

@@ -29,8 +29,15 @@ function readInto<S extends Sink>(reading: Reading, sinkFor: (plan: Plan) => S):
   });
 }
 
-export async function readTally(reading: Reading): Promise<Read & { tally: Tally }> {
-  const [read, { tally }] = await readInto(reading, (plan) => ({ kind: 'tally', gatherer: new GATHERERS.tally(plan) }));
+/**
+ * A `sharedTally` keeps its rows where every thread can rank them with no copy. Shared memory does not hasten garbage
+ * collection, so that is only for a process that ends with its report.
+ */
+export async function readTally(
+  reading: Reading,
+  kind: 'tally' | 'sharedTally' = 'tally',
+): Promise<Read & { tally: Tally }> {
+  const [read, { tally }] = await readInto(reading, (plan) => ({ kind, gatherer: GATHERERS[kind](plan) }));
   tally.provenance = read.provenance;
   return { ...read, tally };
 }
@@ -40,7 +47,7 @@ export type WholeRead = Read & { whole: FileBatch };
 export async function readWhole(reading: Reading): Promise<WholeRead> {
   const [read, columns] = await readInto(reading, (plan) => ({
     kind: 'columns',
-    gatherer: new GATHERERS.columns(plan),
+    gatherer: GATHERERS.columns(plan),
   }));
   return { ...read, whole: guarded(() => columns.join()) };
 }
