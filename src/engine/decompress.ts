@@ -1,11 +1,8 @@
-// Snappy and LZ4 blocks. The libraries for JavaScript copy a byte at a time, and those for LZ4 check no bounds.
+// LZ4 blocks. The libraries for JavaScript copy a byte at a time, and check no bounds.
 
 import { twin } from './engine.js';
 import * as js from './js/decompress.js';
 import * as wasm from './wasm/decompress/blocks.js';
-
-/** Whether the block fills `output` exactly. `first` is where its tags begin, after the length that it declares. */
-export const decodeSnappy = /* @__PURE__ */ twin(wasm.decodeSnappy, js.decodeSnappy);
 
 /** Writes a block at `start`. Matches may reach into the output before that. Returns how many bytes, or -1 if it is damaged. */
 export const decodeLz4 = /* @__PURE__ */ twin(wasm.decodeLz4, js.decodeLz4);

@@ -1,14 +1,3 @@
-import { snappyUncompress } from 'hyparquet/src/snappy.js';
-
-export function decodeSnappy(input: Uint8Array, _first: number, output: Uint8Array): boolean {
-  try {
-    snappyUncompress(input, output);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 export function decodeLz4(input: Uint8Array, output: Uint8Array, start: number): number {
   let [at, to] = [0, start];
   const extended = (nibble: number): number => {

@@ -1,4 +1,4 @@
-// The codecs of Parquet and Arrow. Each loads when it is first met.
+// The codecs of Parquet and Arrow. Each loads when it is first met. Parquet's reader decodes Snappy itself.
 
 import type { Engine } from '../../../engine/engine.js';
 
@@ -7,7 +7,6 @@ export type Decoder = (input: Uint8Array, output: Uint8Array, engine: Engine) =>
 
 /** Parquet's names, and Arrow's LZ4_FRAME. `ratio` is the most that the format can make of a byte of input. */
 const CODECS = {
-  SNAPPY: { ratio: 22, load: async () => (await import('./snappy.js')).snappy },
   GZIP: { ratio: 1032, load: async () => (await import('./gzip.js')).gzip },
   BROTLI: { ratio: 2 ** 22, load: async () => (await import('./brotli.js')).brotli },
   LZ4: { ratio: 255, load: async () => (await import('./lz4.js')).lz4OfParquet },
