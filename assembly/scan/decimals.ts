@@ -1,13 +1,9 @@
 // Decimal text to exactly the double that Number() gives. Whatever is unusual or too close to call is left to JavaScript.
 
-const POWERS = memory.data<f64>([
-  1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
-  1e21, 1e22,
-]);
+import { roughlyScaled, scaled } from './powers';
+
 /** Loading from `LAST_BYTES + n` gives ones in the last n of 24 bytes. */
 const LAST_BYTES = memory.data<i64>([0, 0, 0, -1, -1, -1]);
-/** The top 64 bits of 10^e, rounded down, for e from -MAX_POWER to MAX_POWER. The caller fills the table. */
-const MAX_POWER = 280;
 
 /** Adding the first to a byte takes the digits to the ten lowest signed values, which end at the second. */
 const DIGIT_TEST = memory.data<i8>([80, -119]);
@@ -48,37 +44,6 @@ function digitsBefore(end: usize, count: usize): u64 {
   if (count <= 12) return value;
   const top = group(end, count, 0);
   return top < 1000 ? value + top * 10000000000000000 : u64.MAX_VALUE;
-}
-
-// @ts-ignore: decorator
-@inline
-function highProduct(a: u64, b: u64): u64 {
-  const a0 = a & 0xffffffff,
-    a1 = a >> 32,
-    b0 = b & 0xffffffff,
-    b1 = b >> 32;
-  const middle = a1 * b0 + ((a0 * b0) >> 32);
-  return a1 * b1 + (middle >> 32) + ((a0 * b1 + (middle & 0xffffffff)) >> 32);
-}
-
-/**
- * digits · 10^power, after Eisel and Lemire, or NaN. The product's top word is short by less than 2, so only when the
- * bits to be rounded off lie that close to one half can the result be in doubt.
- */
-// @ts-ignore: decorator
-@inline
-function scaled(digits: u64, power: i32, wide: usize): f64 {
-  if (digits < 9007199254740992 && <u32>(power + 22) <= 22) return <f64>(<i64>digits) / load<f64>(-power << 3, POWERS);
-  if (digits == 0) return 0;
-  if (abs(power) > MAX_POWER) return NaN;
-  const zeros = clz(digits);
-  const product = highProduct(digits << zeros, load<u64>(wide + ((power + MAX_POWER) << 3)));
-  const dropped = 10 + (product >> 63);
-  const half = (<u64>1) << (dropped - 1);
-  if (half - (product & (2 * half - 1)) <= 2) return NaN;
-  const exponent = ((<i64>power * 217706) >> 16) + 1076 + <i64>dropped - <i64>zeros;
-  // The mantissa's leading 1, and any carry from rounding, add into the exponent.
-  return reinterpret<f64>(((<u64>(exponent - 1)) << 52) + (((product >> (dropped - 1)) + 1) >> 1));
 }
 
 // @ts-ignore: decorator
@@ -133,47 +98,107 @@ function parse(start: usize, end: usize, mark: u8, wide: usize): f64 {
   return reinterpret<f64>(reinterpret<u64>(scaled(digits, power, wide)) | ((<u64>isNegative) << 63));
 }
 
+/** 10^20 does not fit, and only ever multiplies 0. */
 const WHOLE_POWERS = memory.data<u64>([
   1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
   10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000,
-  10000000000000000000,
+  10000000000000000000, 0,
 ]);
 
 /** The digit 0, the digit 9 less that, and what joins digits into 2, 4 and 8. */
 const JOINERS = memory.data<u32>([0x30303030, 0x09090909, 0x0a010a01, 0x00010064, 0x00012710]);
 
+/** Sixteen digits as four numbers of four. `pairs` has the weights of each two. */
+// @ts-ignore: decorator
+@inline
+function foursOf(digits: v128, pairs: v128): v128 {
+  return i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(digits, pairs), 8), v128.load32_splat(JOINERS, 12));
+}
+
+// @ts-ignore: decorator
+@inline
+function eightsOf(fours: v128, moreFours: v128): v128 {
+  return i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, moreFours), v128.load32_splat(JOINERS, 16));
+}
+
+// @ts-ignore: decorator
+@inline
+function signAt(cell: usize): usize {
+  return usize(load<u8>(load<usize>(cell), 1) == 45);
+}
+
+/** Before any CR. */
+// @ts-ignore: decorator
+@inline
+function endAt(cell: usize): usize {
+  return load<usize>(cell, 4) - usize(load<u8>(load<usize>(cell, 4) - 1) == 13);
+}
+
+/** Loading from `FIRST_BYTES + 16 - n` gives ones in the first n of 16 bytes. */
+const FIRST_BYTES = memory.data<i64>([-1, -1, 0, 0]);
+/** 10^14 for two cells, with each pair of signs. */
+const DIVISORS = memory.data<f64>([1e14, 1e14, -1e14, 1e14, 1e14, -1e14, -1e14, -1e14], 16);
+
 /**
- * Parses for as long as cells look as probabilities do: one digit, the mark, and up to 19 more. Returns the row that does not.
- * The last 16 digits join in lanes, so a cell's length costs no branch.
+ * Parses two cells at a time for as long as they look as float32 does: a sign, one digit, the mark, and up to 14 more.
+ * Returns the first row left. Padded with zeros, each is a whole number below 2^53 over 10^14, which is rounded once.
+ *   text   0 . 0 4 6 5 2 , 0 . 1 8 2 6 8 3
+ *   lanes  0 0 0 4 6 5 2 0 0 0 0 0 0 0 0 0     the first two weigh 1 and 0, where the others weigh 10 and 1
  */
-export function parseUsual(ends: usize, stride: usize, row: u32, rows: u32, mark: u8, wide: usize, values: usize): u32 {
-  for (; row < rows; row++, ends += stride) {
-    const start = load<usize>(ends) + 1;
-    let end = load<usize>(ends, 4);
-    end -= <usize>(load<u8>(end - 1) == 13);
+export function parseShort(ends: usize, stride: usize, row: u32, rows: u32, mark: u8, values: usize): u32 {
+  const zeros = i8x16.replace_lane(v128.load32_splat(JOINERS), 1, mark),
+    most = i8x16.replace_lane(v128.load32_splat(JOINERS, 4), 1, 0),
+    pairs = i16x8.replace_lane(v128.load32_splat(JOINERS, 8), 0, 0x100),
+    shift = f64x2.splat(1e8);
+  for (; row + 1 < rows; row += 2, ends += 2 * stride) {
+    const signA = signAt(ends),
+      signB = signAt(ends + stride);
+    const startA = load<usize>(ends) + 1 + signA,
+      startB = load<usize>(ends + stride) + 1 + signB;
+    const spareA = startA + 16 - endAt(ends),
+      spareB = startB + 16 - endAt(ends + stride);
+    if (u32(spareA | spareB) > 15) break;
+    const a = v128.and(v128.xor(v128.load(startA), zeros), v128.load(spareA, FIRST_BYTES)),
+      b = v128.and(v128.xor(v128.load(startB), zeros), v128.load(spareB, FIRST_BYTES));
+    if (v128.any_true(i8x16.sub_sat_u(i8x16.max_u(a, b), most))) break;
+    const eights = eightsOf(foursOf(a, pairs), foursOf(b, pairs));
+    const high = f64x2.convert_low_i32x4_s(v128.shuffle<u32>(eights, eights, 0, 2, 0, 2)),
+      low = f64x2.convert_low_i32x4_s(v128.shuffle<u32>(eights, eights, 1, 3, 1, 3));
+    const divisors = v128.load((signA + 2 * signB) << 4, DIVISORS);
+    v128.store(values + (row << 3), f64x2.div(f64x2.add(f64x2.mul(high, shift), low), divisors));
+  }
+  return row;
+}
+
+/**
+ * Parses for as long as cells look as float64 does: a sign, one digit, the mark, and up to 20 more. Returns the row that
+ * does not. The last 16 digits join in lanes, so a cell's length costs no branch.
+ */
+export function parseLong(ends: usize, stride: usize, row: u32, rows: u32, mark: u8, wide: usize, values: usize): u32 {
+  do {
+    const sign = signAt(ends);
+    const start = load<usize>(ends) + 1 + sign,
+      end = endAt(ends);
     const count = end - start - 2,
       whole = <u64>load<u8>(start) - 48;
-    if (count > 19 || whole > 9 || load<u8>(start, 1) != mark) break;
-    const lanes = v128.and(
-      i8x16.sub(v128.load(end - 16), v128.load32_splat(JOINERS)),
-      v128.load(count, LAST_BYTES + 8),
-    );
+    if (count > 20 || whole > 9 || load<u8>(start, 1) != mark) break;
+    const lanes = v128.and(v128.xor(v128.load(end - 16), v128.load32_splat(JOINERS)), v128.load(count, LAST_BYTES + 8));
     if (v128.any_true(i8x16.sub_sat_u(lanes, v128.load32_splat(JOINERS, 4)))) break;
-    const twos = i16x8.shr_u(i16x8.mul(lanes, v128.load32_splat(JOINERS, 8)), 8);
-    const fours = i32x4.dot_i16x8_s(twos, v128.load32_splat(JOINERS, 12));
-    const eights = <u64>(
-      i64x2.extract_lane(i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load32_splat(JOINERS, 16)), 0)
-    );
-    let digits = (eights & 0xffffffff) * 100000000 + (eights >> 32) + whole * load<u64>(count << 3, WHOLE_POWERS);
-    if (count > 12) {
-      const top = (load<u32>(end - 20) ^ 0x30303030) & load<u32>(count, LAST_BYTES + 4);
-      if ((top | (top + 0x06060606)) & 0xf0f0f0f0 || (whole > 0 && count > 18)) break;
-      digits += <u64>(((top >> 8) & 15) * 100 + ((top >> 16) & 15) * 10 + (top >> 24)) * 10000000000000000;
-    }
-    const value = scaled(digits, -(<i32>count), wide);
+    const top = (load<u32>(end - 20) ^ 0x30303030) & load<u32>(count, LAST_BYTES + 4);
+    // At most 19 digits may matter, so a 20th is 0.
+    if (((top | (top + 0x06060600)) & 0xf0f0f0ff) | (u32(whole > 0) & u32(count > 18))) break;
+    const fours = foursOf(lanes, v128.load32_splat(JOINERS, 8));
+    const eights = <u64>i64x2.extract_lane(eightsOf(fours, fours), 0);
+    const digits =
+      whole * load<u64>(count << 3, WHOLE_POWERS) +
+      <u64>(((top >> 8) & 15) * 100 + ((top >> 16) & 15) * 10 + (top >> 24)) * 10000000000000000 +
+      (eights & 0xffffffff) * 100000000 +
+      (eights >> 32);
+    const value = roughlyScaled(digits, -(<i32>count), wide);
     if (value != value) break;
-    store<f64>(values + (row << 3), value);
-  }
+    store<u64>(values + (row << 3), reinterpret<u64>(value) | (u64(sign) << 63));
+    ends += stride;
+  } while (++row < rows);
   return row;
 }
 
@@ -188,19 +213,23 @@ export function parseDecimals(
   hard: usize,
 ): usize {
   let next = hard;
-  for (let row: u32 = 0; row < rows; row++) {
-    row = parseUsual(ends + <usize>row * stride, stride, row, rows, mark, wide, values);
-    if (row == rows) break;
-    const value = parse(
-      load<usize>(ends + <usize>row * stride) + 1,
-      load<usize>(ends + <usize>row * stride, 4),
-      mark,
-      wide,
-    );
-    store<f64>(values + (row << 3), value);
-    if (value == value) continue;
-    store<u32>(next, row);
-    next += 4;
+  for (let row: u32 = 0, patience: u32 = 2; row < rows;) {
+    const first = row,
+      cell = ends + <usize>row * stride;
+    row =
+      endAt(cell) - load<usize>(cell) - signAt(cell) <= 17
+        ? parseShort(cell, stride, row, rows, mark, values)
+        : parseLong(cell, stride, row, rows, mark, wide, values);
+    // Where few cells have those looks, they are tried less and less often.
+    patience = row - first < 4 ? min<u32>(2 * patience, 64) : 2;
+    for (const stop = min(rows, row + patience); row < stop; row++) {
+      const at = ends + <usize>row * stride;
+      const value = parse(load<usize>(at) + 1, load<usize>(at, 4), mark, wide);
+      store<f64>(values + (row << 3), value);
+      if (value == value) continue;
+      store<u32>(next, row);
+      next += 4;
+    }
   }
   return (next - hard) >> 2;
 }

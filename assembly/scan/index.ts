@@ -7,7 +7,7 @@ export { endsInQuotes, findCells, hasQuotedBreaks, indexLines, rowCount, strayQu
 export { codeTexts, prepareTexts, textCount } from './texts';
 
 // Exported only so that they are not inlined: as functions of their own, their loops keep everything in registers.
-export { parseUsual } from './decimals';
+export { parseLong, parseShort } from './decimals';
 export { findPlainCells } from './structure';
 export { codeKnown, codeSingles } from './texts';
 export { ACIERTO } from '../constants';

@@ -10,7 +10,7 @@ export const MAX_WINDOW = 2 ** 24 + 64;
 /** Distinct label and group cells in one file, and their bytes. */
 const MAX_TEXTS = 1_400_000;
 const ARENA_BYTES = 2 ** 26;
-/** Matches assembly/scan/decimals.ts. */
+/** Matches assembly/scan/powers.ts. */
 const MAX_POWER = 280;
 /** For json.ts to lay out. */
 export const JSON_BYTES = 2 ** 26;
@@ -24,7 +24,7 @@ const RUN = 2 ** 15;
 function layOut() {
   const layout = new Layout(HEAP_START);
   return {
-    powers: layout.take(8 * (2 * MAX_POWER + 1)),
+    powers: layout.take(16 * (2 * MAX_POWER + 1)),
     results: layout.take(8 * RUN),
     hard: layout.take(4 * RUN),
     json: layout.take(JSON_BYTES),
@@ -230,13 +230,14 @@ export class Scanner {
     }
   }
 
-  /** The top 64 bits of each power of ten, rounded down. */
+  /** The top 128 bits of each power of ten, rounded down. */
   private fillPowers(): void {
-    const powers = new BigUint64Array(this.buffer, this.at.powers, 2 * MAX_POWER + 1);
+    const powers = new BigUint64Array(this.buffer, this.at.powers, 2 * (2 * MAX_POWER + 1));
+    const put = (exponent: number, top: bigint): void => powers.set([top, top >> 64n], 2 * (MAX_POWER + exponent));
     for (let exponent = 0, power = 1n; exponent <= MAX_POWER; exponent++, power *= 10n) {
       const bits = BigInt(Math.floor(exponent * Math.log2(10)) + 1);
-      powers[MAX_POWER - exponent] = (1n << (bits + 63n)) / power;
-      powers[MAX_POWER + exponent] = (power << 64n) >> bits;
+      put(-exponent, (1n << (bits + 127n)) / power);
+      put(exponent, (power << 128n) >> bits);
     }
     this.hasPowers = true;
   }
