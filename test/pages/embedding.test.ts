@@ -54,11 +54,28 @@ test('a Vite production build needs no configuration, in the page or in a worker
   expect(await answersAt(await serveBuild(app))).toEqual({ page: ANSWERS, worker: ANSWERS });
 });
 
-test('nor does the Vite dev server', async () => {
+async function serveDevelopment(): Promise<Site> {
   const server = await createServer({ root: app, logLevel: 'error', server: { host: '127.0.0.1', port: 0 } });
   await server.listen();
-  const site = { url: server.resolvedUrls?.local[0] as string, close: () => server.close() };
-  expect(await answersAt(site)).toEqual({ page: ANSWERS, worker: ANSWERS });
+  return { url: server.resolvedUrls?.local[0] as string, close: () => server.close() };
+}
+
+test('nor does the Vite dev server', async () => {
+  expect(await answersAt(await serveDevelopment())).toEqual({ page: ANSWERS, worker: ANSWERS });
+});
+
+test.each([
+  ['a Vite build', () => serveBuild(app), '?pool'],
+  ['the Vite dev server', serveDevelopment, '?pool'],
+  ['no bundler', () => serve(app), 'plain.html?pool'],
+])('a pool of workers shares the reading of a file, with %s', async (_, start, path) => {
+  expect(await answersAt(await start(), path)).toEqual({
+    isSame: true,
+    didWork: true,
+    loaded: 70_000,
+    faultLine: 70_002,
+    crossOriginIsolated: false,
+  });
 });
 
 test('a module script and a worker run with no bundler', async () => {

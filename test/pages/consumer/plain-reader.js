@@ -1,0 +1,3 @@
+import { serveFiles } from './node_modules/acierto/dist/files.js';
+
+serveFiles();
