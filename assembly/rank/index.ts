@@ -2,10 +2,14 @@
 
 export { binKeys } from './bins';
 export { binRows } from './calibration';
-export { binaryRows, matrixRows, sumLosses, toLogLosses } from './losses';
+export { claimGroupPlaces, flagAtCutoffs, listOnes, logSoftmax, transpose } from './columns';
+export { rankLabels } from './label-ranks';
+export { findSlots, indexPivots, keepSlots, listCorners, listPivots, sumPairsLost, weighSlots } from './lookup';
+export { rankRows, sumRows } from './matrix-rows';
+export { binaryRows, sumLosses, toLogLosses } from './losses';
 export { sumMoments } from './moments';
 export { shareOfPairsWon } from './pairs';
 export { binScores, claimPlaces, fillPlaces, numberRows, planBins, planBuckets } from './partition';
 export { prepareSort, sortBucket } from './sort';
-export { listSteps, sumSteps } from './steps';
+export { listSteps, sumClasses, sumSteps, weighSteps } from './steps';
 export { ACIERTO } from '../constants';

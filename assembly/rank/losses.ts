@@ -2,13 +2,12 @@
 
 import { constant, ONE } from '../constants';
 import { exp, loadPair, log, sumPair } from '../count/floats';
-import { highestColumn, rankOfColumn } from '../count/matrix';
 
 const CLIPS = memory.data<f64>([f64.EPSILON, 1 - f64.EPSILON]);
 
 // @ts-ignore: decorator
 @inline
-function clip(x: v128): v128 {
+export function clip(x: v128): v128 {
   return f64x2.pmin(f64x2.pmax(x, i32x4.splat(0)), constant(ONE));
 }
 
@@ -100,67 +99,4 @@ export function binaryRows(
     v128.store(errors + at, f64x2.mul(wrong, wrong));
     v128.store(probabilities + at, probability);
   }
-}
-
-/** Replaces a row of logits by its softmax. */
-function softmax(row: usize, width: usize, highest: f64): void {
-  const top = f64x2.splat(highest);
-  const pairsEnd = row + (width & ~1) * 8;
-  let sums = f64x2.splat(0);
-  // Where the highest logit is infinite, its own distance is NaN and stands for 0.
-  for (let at = row; at < pairsEnd; at += 16) {
-    const logits = v128.load(at);
-    const powers = exp(v128.andnot(f64x2.sub(logits, top), f64x2.eq(logits, top)));
-    v128.store(at, powers);
-    sums = f64x2.add(sums, powers);
-  }
-  let sum = sumPair(sums);
-  if (width & 1) {
-    const logit = load<f64>(pairsEnd);
-    store<f64>(pairsEnd, f64x2.extract_lane(exp(f64x2.splat(logit == highest ? 0 : logit - highest)), 0));
-    sum += load<f64>(pairsEnd);
-    store<f64>(pairsEnd, load<f64>(pairsEnd) / sum);
-  }
-  for (let at = row; at < pairsEnd; at += 16) v128.store(at, f64x2.div(v128.load(at), f64x2.splat(sum)));
-}
-
-/**
- * For each row of a float64 matrix: the likelihood, the squared error summed over classes, the top probability, and
- * how many columns outrank the true one. Returns the furthest that a row's sum is from 1. Logits are overwritten.
- */
-export function matrixRows(
-  scores: usize,
-  truth: usize,
-  rows: usize,
-  width: usize,
-  logits: bool,
-  likelihoods: usize,
-  errors: usize,
-  confidences: usize,
-  ranks: usize,
-): f64 {
-  let furthest: f64 = 0;
-  for (let row: usize = 0; row < rows; row++, scores += width * 8) {
-    const column = <usize>load<u32>(truth + row * 4);
-    const highest = scores + highestColumn<f64>(scores, width) * 8;
-    store<u32>(ranks + row * 4, rankOfColumn(scores, width, column));
-    if (logits) softmax(scores, width, load<f64>(highest));
-    // The true column is set aside, so that its error is not the difference of two large sums.
-    const given = load<f64>(scores + column * 8);
-    const right = min(max(given, 0), 1);
-    store<f64>(confidences + row * 8, min(max(load<f64>(highest), 0), 1));
-    store<f64>(scores + column * 8, 0);
-    let sums = f64x2.splat(0),
-      squares = sums;
-    for (let at: usize = 0; at < width; at += 2) {
-      const pair = at + 1 < width ? v128.load(scores + at * 8) : v128.load64_zero(scores + at * 8);
-      const clipped = clip(pair);
-      sums = f64x2.add(sums, pair);
-      squares = f64x2.add(squares, f64x2.mul(clipped, clipped));
-    }
-    furthest = max(furthest, abs(sumPair(sums) + given - 1));
-    store<f64>(likelihoods + row * 8, right);
-    store<f64>(errors + row * 8, sumPair(squares) + (1 - right) * (1 - right));
-  }
-  return furthest;
 }

@@ -32,7 +32,7 @@ export function flip<K>(bits: v128): v128 {
 
 // @ts-ignore: decorator
 @inline
-function toKeys<K>(scores: v128): v128 {
+export function toKeys<K>(scores: v128): v128 {
   // Adding +0 turns -0 into +0.
   return flip<K>(sizeof<K>() == 4 ? f32x4.add(scores, i32x4.splat(0)) : f64x2.add(scores, i32x4.splat(0)));
 }
@@ -175,7 +175,8 @@ function fillPlacesOf<T>(values: usize, places: usize, count: usize, target: usi
 
 /** Moves a window of keys, or of payloads, to the places claimed for them. */
 export function fillPlaces(size: i32, values: usize, places: usize, count: usize, target: usize): void {
-  if (size == 4) fillPlacesOf<u32>(values, places, count, target);
+  if (size == 1) fillPlacesOf<u8>(values, places, count, target);
+  else if (size == 4) fillPlacesOf<u32>(values, places, count, target);
   else fillPlacesOf<u64>(values, places, count, target);
 }
 

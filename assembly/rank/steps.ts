@@ -1,4 +1,4 @@
-// Blocks of the threshold table, from unweighted rows' marks (see sort.ts). Entry 0 of each column is the row before the block.
+// Blocks of the threshold table, from rows' marks (see sort.ts). Entry 0 of each column is the row before the block.
 
 import { greatestLane, sumPair } from '../count/floats';
 import { compacted } from '../vectors';
@@ -44,6 +44,50 @@ export function listSteps(
     v128.store(fps + at * 2, f64x2.sub(f64x2.convert_low_i32x4_s(v128.load64_zero(flagged + at)), tp));
   }
   return (next >> 2) - 1;
+}
+
+const SIDES = memory.data<i64>([0, -1, -1, 0], 16);
+
+/** A row's weight in its class's lane:   [ positive | negative ] */
+// @ts-ignore: decorator
+@inline
+function onItsSide(weight: usize, mark: u32): v128 {
+  return v128.and(v128.load64_splat(weight), v128.load((mark & 1) << 4, SIDES));
+}
+
+/** The weights of the positives and of the negatives, summed in order, as two float64 at `result`. */
+export function sumClasses(marks: usize, weights: usize, count: usize, result: usize): void {
+  let sums = i32x4.splat(0);
+  for (let at: usize = 0; at < count; at++) sums = f64x2.add(sums, onItsSide(weights + at * 8, load<u8>(marks + at)));
+  v128.store(result, sums);
+}
+
+/** As `listSteps`, for rows with float64 weights. Their sums are those of `sumClasses`, added to the ones before the block. */
+export function weighSteps(
+  marks: usize,
+  weights: usize,
+  start: u32,
+  end: u32,
+  tpBefore: f64,
+  fpBefore: f64,
+  flagged: usize,
+  tps: usize,
+  fps: usize,
+): usize {
+  const before = f64x2(tpBefore, fpBefore);
+  let sums = i32x4.splat(0);
+  let next: usize = 1;
+  do {
+    const mark = <u32>load<u8>(marks++);
+    sums = f64x2.add(sums, onItsSide(weights, mark));
+    const through = f64x2.add(before, sums);
+    v128.store64_lane(tps + next * 8, through, 0);
+    v128.store64_lane(fps + next * 8, through, 1);
+    store<u32>(flagged + next * 4, ++start);
+    next += mark >> 1;
+    weights += 8;
+  } while (start < end);
+  return next - 1;
 }
 
 /** Three float64 at `result`: Σ Δfp·(tp + tp before), Σ Δtp·precision, and the greatest |tp·N - fp·P|. */

@@ -3,7 +3,6 @@
 import { placeOfValue } from '../dataset/column.js';
 import { readColumn } from '../dataset/inputs/read.js';
 import { asNumbers, liesInUnitRange } from '../dataset/numbers.js';
-import type { FloatArray } from '../engine/arrays.js';
 import { highestColumns } from '../engine/count.js';
 import { selectEngine } from '../engine/engine.js';
 import { shareOfPairsWon } from '../engine/rank.js';
@@ -12,13 +11,13 @@ import { guarded } from '../errors/guard.js';
 import { option, say } from '../errors/wording.js';
 import { coverageOf } from '../metrics/averages.js';
 import { logLoss as meanLogLoss, brierScore as meanSquaredError } from '../metrics/calibration.js';
-import type { AreaName, Evidence } from '../metrics/metric.js';
+import type { AreaName } from '../metrics/metric.js';
 import { averagedArea } from '../metrics/score-metrics.js';
 import { checkOptions } from '../options/check.js';
 import { OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
-import { areasOf } from '../ranking/areas.js';
-import { eachRanking, withPooledRanking } from '../ranking/rank-columns.js';
+import { Areas } from '../ranking/areas.js';
+import { binaryRowsOf, pooledAreas, summarisePart } from '../ranking/rank-columns.js';
 import { areProbabilities } from '../report/evidence.js';
 import { whyNotProbabilities } from '../report/notes.js';
 import { OrderedTally } from '../tally/ordered-tally.js';
@@ -44,19 +43,13 @@ export function tallyScores(
 
 function area(name: AreaName, truth: Input, scores: Input, options: WeightedOptions = {}): number | number[] {
   const ordered = tallyScores(truth, scores, options);
-  const { task, whole, classes, engine, scoreFacts } = ordered;
+  const { task, whole, classes, engine } = ordered;
   const { average } = options;
   if (task.kind === 'binary') {
     ordered.scoredClass();
     if (average === 'none')
       throw new AciertoError('invalid-option', `Binary scores have one ${name}.`, say`Leave out ${option('average')}.`);
-    if (name === 'rocAuc' && whole.rows && !task.weighted) {
-      return shareOfPairsWon(engine, {
-        scores: whole.rows.scores as FloatArray,
-        truth: whole.rows.truth as Uint8Array,
-        extent: scoreFacts,
-      });
-    }
+    if (name === 'rocAuc' && whole.rows && !task.weighted) return shareOfPairsWon(engine, binaryRowsOf(ordered, whole));
   }
   if (average === 'samples')
     throw new AciertoError(
@@ -72,13 +65,13 @@ function area(name: AreaName, truth: Input, scores: Input, options: WeightedOpti
         `A micro ${name} pools all the scores.`,
         say`Leave out ${option('averageOver')}, or drop those columns.`,
       );
-    return withPooledRanking(ordered, whole, areasOf)[name];
+    return pooledAreas(ordered, whole)[name];
   }
 
-  const perClass: NonNullable<Evidence['perClass']> = [];
-  eachRanking(ordered, whole, false, (_, ranked) =>
-    perClass.push({ areas: areasOf(ranked), support: ranked.positives }),
-  );
+  const perClass = summarisePart(ordered, whole, { points: 0, pairwise: false }).map(({ areas }) => ({
+    areas: Areas.of(areas),
+    support: areas.positives,
+  }));
   if (task.kind === 'binary') return perClass[0].areas[name];
   if (average === 'none') return perClass.map(({ areas }) => areas[name]);
   const positive = options.positive === undefined ? -1 : classes.positive(options.positive);

@@ -1,8 +1,11 @@
-import { arrayLike, concatenate, copyOf, F32, type FloatArray, type NumericArray, typeOf } from '../engine/arrays.js';
+import { concatenate, F32, type FloatArray, type NumericArray, typeOf } from '../engine/arrays.js';
+import type { Engine } from '../engine/engine.js';
+import { copyForJobs } from '../engine/jobs.js';
+import { dealToGroups, startsOfGroups } from '../engine/rank.js';
 import type { Readable } from '../engine/types.js';
 import type { LabelLists, LabelSets } from './label-sets.js';
 import { areLists } from './label-sets.js';
-import { asUnits } from './take.js';
+import { rowNumbers, take } from './take.js';
 
 /** Checked rows, ready for the kernels. Each column is row-major. */
 export interface EncodedRows {
@@ -37,7 +40,7 @@ function mapArrays(
   };
 }
 
-export const copyRows = (rows: EncodedRows): EncodedRows => mapArrays(rows, rows.length, copyOf);
+export const copyRows = (rows: EncodedRows): EncodedRows => mapArrays(rows, rows.length, copyForJobs);
 
 export function sliceRows(rows: EncodedRows, start: number, end: number): EncodedRows {
   return mapArrays(rows, end - start, (array, width) => array.subarray(start * width, end * width));
@@ -59,6 +62,7 @@ export function joinRows(parts: readonly EncodedRows[]): EncodedRows {
 
 /** Arrays of one type that read as one, without the copy that joining them takes. Reading is fastest in order. */
 export function stitched<T extends NumericArray>(pieces: readonly T[]): Readable<T> {
+  if (pieces.length === 1) return pieces[0] as T & Readable<T>;
   let [piece, first] = [0, 0];
   return {
     length: totalLength(pieces),
@@ -76,6 +80,7 @@ export function stitched<T extends NumericArray>(pieces: readonly T[]): Readable
 
 /** Calls `visit` with each group that has rows. */
 export function eachGroup(
+  engine: Engine,
   rows: EncodedRows,
   groupCount: number,
   visit: (group: number, rows: EncodedRows) => void,
@@ -85,42 +90,24 @@ export function eachGroup(
     visit(0, rows);
     return;
   }
-  const starts = startsOf(groups, groupCount);
-  const grouped = mapArrays({ ...rows, groups: undefined }, rows.length, (column, width) =>
-    deal(column, width, groups, starts.slice()),
-  );
+  const starts = startsOfGroups(engine, groups, groupCount);
+  const grouped = deal(engine, { ...rows, groups: undefined }, groups, starts);
   for (let group = 0; group < groupCount; group++) {
     if (starts[group + 1] > starts[group]) visit(group, sliceRows(grouped, starts[group], starts[group + 1]));
   }
 }
 
-function startsOf(groups: Int32Array, groupCount: number): Uint32Array {
-  const starts = new Uint32Array(groupCount + 1);
-  for (let row = 0; row < groups.length; row++) starts[groups[row] + 1]++;
-  for (let group = 1; group <= groupCount; group++) starts[group] += starts[group - 1];
-  return starts;
-}
-
-/** Moves each row to the next place of its group. That reads in order and writes to a few cache lines, one a group. */
-function deal(column: NumericArray, width: number, groups: Int32Array, next: Uint32Array): NumericArray {
-  const dealt = arrayLike(column, column.length);
-  const [source, target, units] = asUnits(column, dealt, width);
-  dealUnits(source, target, units, groups, next);
-  return dealt;
-}
-
-function dealUnits(
-  source: Int32Array | Uint8Array,
-  target: Int32Array | Uint8Array,
-  width: number,
-  groups: Int32Array,
-  next: Uint32Array,
-): void {
-  if (width === 1) {
-    for (let row = 0; row < groups.length; row++) target[next[groups[row]]++] = source[row];
-    return;
-  }
-  for (let row = 0, from = 0; row < groups.length; row++) {
-    for (let to = width * next[groups[row]]++, end = to + width; to < end; to++) target[to] = source[from++];
-  }
+/** Columns of one value a row are dealt in one pass. Wider ones follow the dealt row numbers. */
+function deal(engine: Engine, rows: EncodedRows, groups: Int32Array, starts: Uint32Array): EncodedRows {
+  const { length } = rows;
+  const [narrow, wide]: NumericArray[][] = [[], []];
+  mapArrays(rows, length, (column, width) => {
+    (width === 1 ? narrow : wide).push(column);
+    return column;
+  });
+  const dealt = dealToGroups(engine, groups, starts, wide.length > 0 ? [...narrow, rowNumbers(length)] : narrow);
+  const order = dealt[narrow.length] as Uint32Array;
+  return mapArrays(rows, length, (column, width) =>
+    width === 1 ? dealt[narrow.indexOf(column)] : take(column, order, width),
+  );
 }

@@ -5,6 +5,7 @@ import type { Engine } from '../engine/engine.js';
 import { axisOfIds } from './axis.js';
 import type { Column } from './column.js';
 import { takeRows } from './column-rows.js';
+import { rowNumbers } from './take.js';
 
 /** Some of a dataset's rows: those that have a given mark. */
 export class Selection {
@@ -33,7 +34,7 @@ export class Selection {
 
   /** Each selected row's number among all the rows. */
   get rows(): Uint32Array {
-    this.numbers ??= this.of(new Uint32Array(this.marks.length).map((_, row) => row));
+    this.numbers ??= this.of(rowNumbers(this.marks.length));
     return this.numbers;
   }
 

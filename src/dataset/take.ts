@@ -42,3 +42,10 @@ export function take<T extends NumericArray>(data: T, order: Uint32Array, width 
   gather(source, target, units, order);
   return taken;
 }
+
+/** 0, 1, 2 and so on. */
+export function rowNumbers(length: number): Uint32Array {
+  const numbers = new Uint32Array(length);
+  for (let row = 0; row < length; row++) numbers[row] = row;
+  return numbers;
+}

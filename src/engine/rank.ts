@@ -2,14 +2,19 @@
 
 import type { Engine } from './engine.js';
 import { twin } from './engine.js';
+import * as jsColumns from './js/columns.js';
+import * as jsLookup from './js/lookup.js';
 import * as js from './js/scores.js';
 import { JsStepper } from './js/steps.js';
-import type { Payload, ScoredRows, SortedRows, Stepper } from './types.js';
+import type { Corners, Lookup, Payload, ScoredRows, SortedRows, Stepper } from './types.js';
+import * as columns from './wasm/rank/columns.js';
+import * as lookup from './wasm/rank/lookup.js';
+import * as rowLoops from './wasm/rank/rows.js';
 import * as wasm from './wasm/rank/scores.js';
 import * as sorting from './wasm/rank/sort.js';
 import { WasmStepper } from './wasm/rank/steps.js';
 
-/** Lends `use` the rows in order. It may call the engine, but not to sort again. */
+/** Lends `use` the rows in order. */
 export function sortRows<T>(
   { workspace }: Engine,
   rows: ScoredRows,
@@ -17,6 +22,11 @@ export function sortRows<T>(
   use: (sorted: SortedRows) => T,
 ): T {
   return workspace ? sorting.sort(workspace, rows, payload, use) : js.sort(rows, payload, use);
+}
+
+/** Lends `use` the corners of a column's threshold table, without sorting its negatives. */
+export function lookUp<T>({ workspace }: Engine, column: Lookup, use: (corners: Corners) => T): T {
+  return workspace ? lookup.lookUp(workspace, column, use) : use(jsLookup.cornersOf(column));
 }
 
 /** The share of (positive, negative) pairs that are ranked rightly, ties counting half. */
@@ -50,7 +60,28 @@ export const addMoments = /* @__PURE__ */ twin(wasm.addMoments, js.addMoments);
 export const binKeys = /* @__PURE__ */ twin(wasm.binKeys, js.binKeys);
 
 /** Each binary row's losses. */
-export const binaryLosses = /* @__PURE__ */ twin(wasm.binaryLosses, js.binaryLosses);
+export const binaryLosses = /* @__PURE__ */ twin(rowLoops.binaryLosses, js.binaryLosses);
 
 /** Each matrix row's losses; `truth` holds column numbers. Returns the furthest that a row's sum is from 1. */
-export const matrixLosses = /* @__PURE__ */ twin(wasm.matrixLosses, js.matrixLosses);
+export const matrixLosses = /* @__PURE__ */ twin(rowLoops.matrixLosses, js.matrixLosses);
+
+/**
+ * Each multilabel row's coverage error, ranking loss and label ranking average precision, as scikit-learn defines them:
+ * ties count against the model, and a row with no true label, or no false one, has no loss and full precision.
+ */
+export const eachLabelRanks = /* @__PURE__ */ twin(rowLoops.labelRanks, jsColumns.labelRanks);
+
+/** Lends each column of a range in turn. */
+export const eachColumn = /* @__PURE__ */ twin(columns.eachColumn, jsColumns.eachColumn);
+
+/** For each score, 1 if it reaches its column's cutoff. */
+export const flagAtCutoffs = /* @__PURE__ */ twin(columns.flagAtCutoffs, jsColumns.flagAtCutoffs);
+
+/** The places of the ones, in order. */
+export const listOnes = /* @__PURE__ */ twin(columns.listOnes, jsColumns.listOnes);
+
+/** Where each group's rows start once rows are dealt to their groups, and where the last ends. */
+export const startsOfGroups = /* @__PURE__ */ twin(columns.startsOfGroups, jsColumns.startsOfGroups);
+
+/** Columns of one value a row, of 1, 4 or 8 bytes, with each group's rows together and still in order. */
+export const dealToGroups = /* @__PURE__ */ twin(columns.dealToGroups, jsColumns.dealToGroups);

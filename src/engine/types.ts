@@ -81,6 +81,10 @@ export interface StepSums {
 export interface Stepper extends Steps {
   /** Lists the steps of up to STEP_BLOCK unweighted rows, given the positives before them. Returns the positives through them. */
   list(marks: Uint8Array, start: number, end: number, before: number): number;
+  /** The same for weighted rows, given both classes' weights before them. */
+  weigh(marks: Uint8Array, weights: FloatArray, start: number, end: number, before: ArrayLike<number>): void;
+  /** The weights of the positives and negatives among up to STEP_BLOCK rows, as `weigh` sums them. It leaves the steps alone. */
+  sumClasses(marks: Uint8Array, weights: FloatArray, start: number, end: number): [number, number];
 }
 
 /** What moves with the rows as they are sorted: their numbers, or these weights. */
@@ -106,6 +110,51 @@ export interface RowLosses {
   confidences: Float64Array;
   /** For several columns: how many outrank the true one. Ties go to the earlier column. */
   ranks: Int32Array;
+  /** For several columns of logits: the highest, and Σ e^(logit - highest). */
+  highests: Float64Array;
+  totals: Float64Array;
+}
+
+/** Takes the coverage errors, ranking losses and average precisions of some multilabel rows from `start`, lent for one call. */
+export type UseLabelRanks = (start: number, blocks: Float64Array[]) => void;
+
+/** Some columns of a row-major matrix. */
+export interface ColumnRange {
+  scores: Readable<FloatArray>;
+  width: number;
+  from: number;
+  to: number;
+  /** For logits: each row's highest, then ln Σ e^(logit - highest). Columns are given less both, as their log-softmax. */
+  normalisers?: Float64Array;
+}
+
+/** A column whose negatives are to be looked up among its positives. */
+export interface Lookup {
+  scores: Readable<FloatArray>;
+  weights?: Readable<FloatArray>;
+  /** The positives' rows in rising order, at least one, and the same rows sorted by score. */
+  positives: Uint32Array;
+  sorted: SortedRows;
+  /** Asks for `Corners.pairsLost`. */
+  classes?: { ofRow: Int32Array; count: number };
+  /** Asks for `Corners.rowsIn`. */
+  keepsSlots?: boolean;
+}
+
+/**
+ * The threshold table with each run of negatives between two positive scores as one step. Entries 1 to `count` are steps,
+ * and entry 0 is nothing flagged. Slot 2k + 1 holds the rows that score `pivots[k]`, and slot 2k the run above them.
+ */
+export interface Corners {
+  count: number;
+  tp: Float64Array;
+  fp: Float64Array;
+  slots: Int32Array;
+  pivots: FloatArray;
+  /** For each class, twice the weight of the pairs in which one of its rows outranks a positive, ties counting half. */
+  pairsLost: number[];
+  /** The negatives in some slots. Call it once. */
+  rowsIn(slots: readonly number[]): Uint32Array;
 }
 
 /** For each column of two indicator matrices, its ones in truth, in predicted and in both. */

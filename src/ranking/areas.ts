@@ -1,4 +1,4 @@
-import type { Steps } from '../engine/types.js';
+import type { StepSums, Steps } from '../engine/types.js';
 import { LAST_OF_SCORE } from '../engine/types.js';
 import type { Ranked } from './ranked.js';
 
@@ -7,61 +7,91 @@ export interface Sweeper {
   visit(steps: Steps): void;
 }
 
-export function sweep(ranked: Ranked, ...sweepers: (Sweeper | undefined)[]): void {
+/** The weights of a ranking's two classes. */
+export interface ClassWeights {
+  readonly positives: number;
+  readonly negatives: number;
+}
+
+/** A threshold table that comes block by block. */
+export interface StepSource extends ClassWeights {
+  eachSteps(visit: (steps: Steps) => void): void;
+}
+
+export function sweep(ranked: StepSource, ...sweepers: (Sweeper | undefined)[]): void {
   ranked.eachSteps((steps) => {
     for (const sweeper of sweepers) sweeper?.visit(steps);
   });
 }
 
+/** All that `Areas` holds, as plain data. */
+export interface AreaSums extends ClassWeights, StepSums {
+  equalErrorRate: number;
+}
+
 /** The ordered numbers of a ranking. Each is NaN without the classes that it needs. */
 export class Areas implements Sweeper {
-  /** Where the ROC polyline meets FPR = FNR. */
-  equalErrorRate = Number.NaN;
-  private doubledArea = 0;
-  private precisions = 0;
-  private widestGap = 0;
-  private readonly positives: number;
-  private readonly negatives: number;
+  readonly sums: AreaSums;
 
-  constructor({ positives, negatives }: Ranked) {
-    this.positives = positives;
-    this.negatives = negatives;
+  /** Starts a sweep, or takes up the sums of one. */
+  constructor({ positives, negatives }: ClassWeights, sums?: AreaSums) {
+    this.sums = sums ?? {
+      positives,
+      negatives,
+      doubledArea: 0,
+      precisions: 0,
+      widestGap: 0,
+      equalErrorRate: Number.NaN,
+    };
+  }
+
+  static of(sums: AreaSums): Areas {
+    return new Areas(sums, sums);
   }
 
   /** Trapezoids, so ties share credit. */
   get rocAuc(): number {
-    return Math.min(1, this.doubledArea / (2 * this.positives * this.negatives));
+    const { doubledArea, positives, negatives } = this.sums;
+    return Math.min(1, doubledArea / (2 * positives * negatives));
   }
 
   /** The step sum Σ Δrecall · precision, with no interpolation. */
   get averagePrecision(): number {
-    return Math.min(1, this.precisions / this.positives);
+    return Math.min(1, this.sums.precisions / this.sums.positives);
   }
 
   /** The two-sample Kolmogorov-Smirnov statistic: the greatest |TPR - FPR|. */
   get ks(): number {
-    return this.widestGap / (this.positives * this.negatives);
+    const { widestGap, positives, negatives } = this.sums;
+    return widestGap / (positives * negatives);
+  }
+
+  /** Where the ROC polyline meets FPR = FNR. */
+  get equalErrorRate(): number {
+    return this.sums.equalErrorRate;
   }
 
   visit(steps: Steps): void {
-    const { doubledArea, precisions, widestGap } = steps.sum(this.positives, this.negatives);
-    this.doubledArea += doubledArea;
-    this.precisions += precisions;
-    this.widestGap = Math.max(this.widestGap, widestGap);
-    if (Number.isNaN(this.equalErrorRate)) this.findEqualError(steps);
+    const { sums } = this;
+    const { doubledArea, precisions, widestGap } = steps.sum(sums.positives, sums.negatives);
+    sums.doubledArea += doubledArea;
+    sums.precisions += precisions;
+    sums.widestGap = Math.max(sums.widestGap, widestGap);
+    if (Number.isNaN(sums.equalErrorRate)) this.findEqualError(steps);
   }
 
   private findEqualError({ count, tp, fp }: Steps): void {
-    const excess = (at: number): number => fp[at] / this.negatives + tp[at] / this.positives - 1;
+    const { positives, negatives } = this.sums;
+    const excess = (at: number): number => fp[at] / negatives + tp[at] / positives - 1;
     if (!(excess(count) >= 0)) return;
     let at = 1;
     while (excess(at) < 0) at++;
     const share = -excess(at - 1) / (excess(at) - excess(at - 1));
-    this.equalErrorRate = (fp[at - 1] + share * (fp[at] - fp[at - 1])) / this.negatives;
+    this.sums.equalErrorRate = (fp[at - 1] + share * (fp[at] - fp[at - 1])) / negatives;
   }
 }
 
-export function areasOf(ranked: Ranked): Areas {
+export function areasOf(ranked: StepSource): Areas {
   const areas = new Areas(ranked);
   sweep(ranked, areas);
   return areas;

@@ -6,13 +6,16 @@ import { lowerEdge } from '../engine/bins.js';
 import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
 import { stepperOf } from '../engine/rank.js';
-import { LAST_OF_SCORE } from '../engine/types.js';
+import { LAST_OF_SCORE, type Readable, type ScoredRows } from '../engine/types.js';
 import type { Cells } from '../tally/cells.js';
 import { CellTable, eachRun } from '../tally/cells.js';
-import type { OrderedTally, Part } from '../tally/ordered-tally.js';
-import { eachColumn } from '../tally/score-columns.js';
+import { type OrderedTally, type Part, piecesOf } from '../tally/ordered-tally.js';
+import { eachScoreColumn, markRows, type ScoreMatrix } from '../tally/score-columns.js';
 import type { Sums } from '../tally/sums.js';
-import { splitThreshold, usesSoftmax } from '../tally/sums.js';
+import { splitThreshold } from '../tally/sums.js';
+import { type Areas, areasOf } from './areas.js';
+import { type ColumnSummary, LOOKUP_SHARES, summariseColumns, summaryOf, type Wanted } from './column-summaries.js';
+import { areRare, withCorners } from './corners.js';
 import { Ranked, withRanked } from './ranked.js';
 
 /** Ranks each score column of a part in turn. `keepRows` asks for each sorted row's place in `part.rows`. */
@@ -22,48 +25,91 @@ export function eachRanking(
   keepRows: boolean,
   visit: (column: number, ranked: Ranked) => void,
 ): void {
-  const { engine, options, scoreFacts } = ordered;
-  if (part.pieces) {
-    const scores = stitched(part.pieces.map(({ scores }) => scores as FloatArray));
-    const truth = stitched(part.pieces.map(({ truth }) => truth as Uint8Array));
-    withRanked(engine, { scores, truth, extent: scoreFacts }, undefined, keepRows, (ranked) => visit(0, ranked));
-    return;
-  }
-  const { rows, sums } = part;
-  if (rows) {
-    eachColumn(rows, usesSoftmax(ordered), (column, scores, truth) => {
-      const extent = scores === rows.scores && rows === ordered.whole.rows ? scoreFacts : extentOf(engine, scores);
-      withRanked(engine, { scores, truth, extent }, rows.weights, keepRows, (ranked) => visit(column, ranked));
+  const { engine, options } = ordered;
+  const [pieces, matrix] = [piecesOf(part), ordered.matrixOf(part)];
+  if (part.sorted) {
+    visit(0, new Ranked(stepperOf(engine), part.sorted(keepRows)));
+  } else if (matrix) {
+    eachScoreColumn(engine, matrix, ({ index, scores, truth }) => {
+      const rows = { scores, truth: truth(), extent: extentOf(engine, scores) };
+      withRanked(engine, rows, matrix.weights, keepRows, (ranked) => visit(index, ranked));
     });
-  } else if (sums) {
-    const bins = sums.table('bins').sorted();
+  } else if (pieces) {
+    withRanked(engine, binaryRowsOf(ordered, part), pieces[0].weights, keepRows, (ranked) => visit(0, ranked));
+  } else if (part.sums) {
+    const bins = part.sums.table('bins').sorted();
     eachRun(bins, bins.a, (column, run) =>
       visit(column, rankedBins(engine, run, ordered.cutFor(splitThreshold(options, column)))),
     );
   }
 }
 
-/** Ranks all of a part's scores together, each (row, class) pair as a row. */
+/** The kept rows of a part that has one score a row. */
+export function binaryRowsOf({ engine, whole, scoreFacts }: OrderedTally, part: Part): ScoredRows {
+  const pieces = piecesOf(part) ?? [];
+  const scores = pieces.map((piece) => piece.scores as FloatArray);
+  const extent = part === whole || scores.length > 1 ? scoreFacts : extentOf(engine, scores[0]);
+  return { scores: stitched(scores), truth: stitched(pieces.map(({ truth }) => truth as Uint8Array)), extent };
+}
+
+/** Each score column's areas, and what else is wanted. Pairwise areas need kept rows with one label each. */
+export function summarisePart(ordered: OrderedTally, part: Part, wanted: Wanted): ColumnSummary[] {
+  const matrix = ordered.matrixOf(part);
+  if (matrix) return summariseColumns(ordered.engine, matrix, wanted);
+  const summaries: ColumnSummary[] = [];
+  eachRanking(ordered, part, false, (_, ranked) => summaries.push(summaryOf(ranked, wanted.points)));
+  return summaries;
+}
+
+/** A row's weight for each of its scores. */
+function repeated(weights: FloatArray, width: number): Readable<Float64Array> {
+  return {
+    length: weights.length * width,
+    BYTES_PER_ELEMENT: 8,
+    subarray(start, end) {
+      const window = new Float64Array(end - start);
+      for (let row = Math.floor(start / width); row * width < end; row++)
+        window.fill(weights[row], Math.max(0, row * width - start), (row + 1) * width - start);
+      return window;
+    },
+  };
+}
+
+/** The areas of all a part's scores together, each (row, class) pair as a row. */
+export function pooledAreas(ordered: OrderedTally, part: Part): Areas {
+  const matrix = ordered.matrixOf(part);
+  const positives = matrix?.truePlaces;
+  if (!positives || !areRare(positives.length, matrix.length * matrix.width, LOOKUP_SHARES.plain))
+    return withPooledRanking(ordered, part, areasOf);
+  const weights = matrix.weights && repeated(matrix.weights, matrix.width);
+  return withCorners(ordered.engine, { scores: stitched(matrix.scores), positives, weights }, areasOf);
+}
+
+/** Ranks all of a part's scores together. */
 export function withPooledRanking<T>(
   ordered: OrderedTally,
-  { rows, sums }: Part,
+  part: Part,
   use: (ranked: Ranked) => T,
   keepRows = false,
 ): T {
-  const { engine, task } = ordered;
-  if (!rows) return use(rankedBins(engine, poolBins((sums as Sums).table('bins').sorted()), 0));
-  const { width, kind } = task;
-  let [scores, truth] = [rows.scores as FloatArray, rows.truth as Uint8Array];
-  if (kind === 'matrix') {
-    [scores, truth] = [new Float64Array(scores.length), new Uint8Array(scores.length)];
-    eachColumn(rows, usesSoftmax(ordered), (column, columnScores, columnTruth) => {
-      for (let row = 0; row < rows.length; row++)
-        [scores[row * width + column], truth[row * width + column]] = [columnScores[row], columnTruth[row]];
-    });
-  }
-  const { weights } = rows;
-  const repeated = weights && Float64Array.from({ length: scores.length }, (_, at) => weights[Math.floor(at / width)]);
-  return withRanked(engine, { scores, truth, extent: extentOf(engine, scores) }, repeated, keepRows, use);
+  const [{ engine }, matrix] = [ordered, ordered.matrixOf(part)];
+  if (!matrix) return use(rankedBins(engine, poolBins((part.sums as Sums).table('bins').sorted()), 0));
+  const { length, width, weights, normalisers, scores } = matrix;
+  const own = normalisers && logSoftmaxOf(engine, matrix);
+  const extent = own ? extentOf(engine, own) : ordered.scoreFacts;
+  const places =
+    matrix.truePlaces ?? Uint32Array.from(matrix.classOfRow as Int32Array, (column, row) => row * width + column);
+  const rows = { scores: own ?? stitched(scores), truth: markRows(new Uint8Array(length * width), places), extent };
+  return withRanked(engine, rows, weights && repeated(weights, width).subarray(0, length * width), keepRows, use);
+}
+
+function logSoftmaxOf(engine: Engine, matrix: ScoreMatrix): Float64Array {
+  const { length, width } = matrix;
+  const all = new Float64Array(length * width);
+  eachScoreColumn(engine, matrix, ({ index, scores }) => {
+    for (let row = 0; row < length; row++) all[row * width + index] = scores[row];
+  });
+  return all;
 }
 
 /** One column's sorted cells as weighted rows, each at the least score that its bin can hold. */

@@ -2,7 +2,14 @@ import { take } from '../dataset/take.js';
 import type { FloatArray } from '../engine/arrays.js';
 import type { Engine } from '../engine/engine.js';
 import { sortRows, stepperOf } from '../engine/rank.js';
-import { STEP_BLOCK as BLOCK, type ScoredRows, type SortedRows, type Stepper, type Steps } from '../engine/types.js';
+import {
+  STEP_BLOCK as BLOCK,
+  POSITIVE,
+  type ScoredRows,
+  type SortedRows,
+  type Stepper,
+  type Steps,
+} from '../engine/types.js';
 import type { Outcomes } from '../tally/class-counts.js';
 import { cutoff } from '../tally/score-columns.js';
 
@@ -33,6 +40,10 @@ export class Ranked {
       : [sorted.positives, length - sorted.positives];
   }
 
+  get length(): number {
+    return this.marks.length;
+  }
+
   /** One that outlives the engine's loan. */
   copy(): Ranked {
     const { stepper, scores, marks, weights, positives, squares } = this;
@@ -53,7 +64,8 @@ export class Ranked {
       steps.fp[0] = steps.fp[steps.count];
       steps.flagged[0] = steps.flagged[steps.count];
       if (weights) {
-        weighSteps(marks, weights, start, end, checkpoints, steps);
+        // Sums run within a block and are added to its checkpoint, which keeps rounding small and `outcomesAt` in exact agreement.
+        steps.weigh(marks, weights, start, end, checkpoints.subarray((2 * start) / BLOCK));
       } else {
         tp = steps.list(marks, start, end, tp);
         checkpoints[(2 * start) / BLOCK + 2] = tp;
@@ -80,7 +92,7 @@ export class Ranked {
     const flagged = this.flaggedAt(threshold);
     const block = Math.floor(flagged / BLOCK);
     const checkpoints = block > 0 ? this.findCheckpoints() : [0, 0];
-    const [positives, negatives] = sumClasses(this.marks, this.weights, block * BLOCK, flagged);
+    const [positives, negatives] = this.sumClasses(this.weights, block * BLOCK, flagged);
     const [tp, fp] = [checkpoints[2 * block] + positives, checkpoints[2 * block + 1] + negatives];
     return { tp, fp, fn: this.positives - tp, tn: this.negatives - fp };
   }
@@ -91,8 +103,8 @@ export class Ranked {
     const squares = this.squares ?? this.ownSquares(this.weights);
     const flagged = this.flaggedAt(threshold);
     const [[tp, fp], [fn, tn]] = [
-      sumClasses(this.marks, squares, 0, flagged),
-      sumClasses(this.marks, squares, flagged, squares.length),
+      this.sumClasses(squares, 0, flagged),
+      this.sumClasses(squares, flagged, squares.length),
     ];
     return { tp, fp, fn, tn };
   }
@@ -114,58 +126,29 @@ export class Ranked {
     const { marks, weights } = this;
     const checkpoints = this.emptyCheckpoints();
     for (let start = 0, at = 0; start < marks.length; start += BLOCK, at += 2) {
-      const [positives, negatives] = sumClasses(marks, weights, start, Math.min(marks.length, start + BLOCK));
+      const [positives, negatives] = this.sumClasses(weights, start, Math.min(marks.length, start + BLOCK));
       checkpoints[at + 2] = checkpoints[at] + positives;
       checkpoints[at + 3] = checkpoints[at + 1] + negatives;
     }
     this.checkpoints = checkpoints;
     return checkpoints;
   }
-}
 
-// These loops read a mark as `mark & 1` (positive) and `mark >> 1` (last of its score), and have no branches:
-// on real scores neither can be predicted.
-
-function sumClasses(marks: Uint8Array, weights: FloatArray | undefined, start: number, end: number): [number, number] {
-  let positives = 0;
-  if (!weights) {
-    for (let at = start; at < end; at++) positives += marks[at] & 1;
-    return [positives, end - start - positives];
+  /** The weights of the positives and of the negatives among some rows. */
+  private sumClasses(weights: FloatArray | undefined, start: number, end: number): [number, number] {
+    const { marks, stepper } = this;
+    let [positives, negatives] = [0, 0];
+    if (!weights) {
+      for (let at = start; at < end; at++) positives += marks[at] & POSITIVE;
+      return [positives, end - start - positives];
+    }
+    for (let from = start; from < end; from += BLOCK) {
+      const sums = stepper.sumClasses(marks, weights, from, Math.min(end, from + BLOCK));
+      positives += sums[0];
+      negatives += sums[1];
+    }
+    return [positives, negatives];
   }
-  let negatives = 0;
-  for (let at = start; at < end; at++) {
-    const positive = weights[at] * (marks[at] & 1);
-    positives += positive;
-    negatives += weights[at] - positive;
-  }
-  return [positives, negatives];
-}
-
-/** Sums run within a block and are added to its checkpoint, which keeps rounding small and `outcomesAt` in exact agreement. */
-function weighSteps(
-  marks: Uint8Array,
-  weights: FloatArray,
-  start: number,
-  end: number,
-  checkpoints: Float64Array,
-  steps: Steps,
-): void {
-  const { tp, fp, flagged } = steps;
-  const tpBefore = checkpoints[(2 * start) / BLOCK];
-  const fpBefore = checkpoints[(2 * start) / BLOCK + 1];
-  let positives = 0;
-  let negatives = 0;
-  let next = 1;
-  for (let at = start; at < end; at++) {
-    const positive = weights[at] * (marks[at] & 1);
-    positives += positive;
-    negatives += weights[at] - positive;
-    tp[next] = tpBefore + positives;
-    fp[next] = fpBefore + negatives;
-    flagged[next] = at + 1;
-    next += marks[at] >> 1;
-  }
-  steps.count = next - 1;
 }
 
 /** Weights are sorted along with the scores, which is fastest. Past this, WebAssembly's memory holds only row numbers. */

@@ -1,5 +1,5 @@
 import type { Steps } from '../engine/types.js';
-import { type Sweeper, sweep } from './areas.js';
+import { type ClassWeights, type Sweeper, sweep } from './areas.js';
 import type { Ranked } from './ranked.js';
 
 /** The counts when rows with `score >= threshold` are flagged: a row for each distinct score, highest first. */
@@ -42,10 +42,12 @@ export class Thinner implements Sweeper {
   private all: Point[] | undefined = [];
   private readonly spacing: number;
   private reached = 0;
+  private last: Point | undefined;
 
+  /** `length` is the number of rows. */
   constructor(
-    private readonly ranked: Ranked,
-    private readonly maxPoints: number,
+    private readonly ranking: ClassWeights & { length: number },
+    readonly maxPoints: number,
   ) {
     this.spacing = 3 / Math.floor(maxPoints / 2);
   }
@@ -71,12 +73,23 @@ export class Thinner implements Sweeper {
       this.reached = Math.max(this.reached + 1, Math.floor(this.path(steps, low) / this.spacing));
       mark = (this.reached + 1) * this.spacing;
     }
-    if (steps.flagged[steps.count] === this.ranked.marks.length) this.keep(steps, steps.count);
+    this.last = pointAt(steps, steps.count);
   }
 
-  table(): ThresholdTable<number[]> {
-    const { scores, positives, negatives } = this.ranked;
-    const points = this.all ?? this.kept;
+  /** Whether the table is short enough to need no thinning. */
+  get keepsAll(): boolean {
+    return !!this.all;
+  }
+
+  /** The rows that thinning keeps, needed or not. */
+  spaced(): Point[] {
+    const { kept, last } = this;
+    return last && last[0] > kept[kept.length - 1][0] ? [...kept, last] : kept;
+  }
+
+  /** `scores` are the sorted ones. */
+  table(scores: ArrayLike<number>, points = this.all ?? this.spaced()): ThresholdTable<number[]> {
+    const { positives, negatives } = this.ranking;
     return {
       threshold: points.map(([flagged]) => scores[flagged - 1]),
       tp: points.map(([, tp]) => tp),
@@ -91,13 +104,9 @@ export class Thinner implements Sweeper {
   }
 
   private path({ tp, fp }: Steps, at: number): number {
-    const { positives, negatives, marks } = this.ranked;
+    const { positives, negatives, length } = this.ranking;
     const share = (tp[at] + fp[at]) / (positives + negatives);
-    return (
-      (tp[at] / positives || 0) +
-      (fp[at] / negatives || 0) +
-      Math.log1p(share * marks.length) / Math.log1p(marks.length)
-    );
+    return (tp[at] / positives || 0) + (fp[at] / negatives || 0) + Math.log1p(share * length) / Math.log1p(length);
   }
 }
 
@@ -106,7 +115,7 @@ const pointAt = ({ flagged, tp, fp }: Steps, at: number): Point => [flagged[at],
 export function thinnedTable(ranked: Ranked, maxPoints: number): ThresholdTable {
   const thinner = new Thinner(ranked, maxPoints);
   sweep(ranked, thinner);
-  const { threshold, tp, fp, fn, tn } = thinner.table();
+  const { threshold, tp, fp, fn, tn } = thinner.table(ranked.scores);
   const column = (values: number[]): Float64Array => Float64Array.from(values);
   return { threshold: column(threshold), tp: column(tp), fp: column(fp), fn: column(fn), tn: column(tn) };
 }

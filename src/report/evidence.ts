@@ -18,16 +18,13 @@ import { MOMENT_PLACES, momentsAt } from '../tally/moments.js';
 import { multilabelCounts } from '../tally/multilabel.js';
 import type { OrderedTally, Part } from '../tally/ordered-tally.js';
 import { MISFITS } from '../tally/probabilities.js';
-import { Sums } from '../tally/sums.js';
+import type { Sums } from '../tally/sums.js';
 import type { ReportContext } from './context.js';
 import type { Rankings } from './score-analysis.js';
 import type { Curves } from './types.js';
 
-/** Kept rows are summed only now, when the thresholds are known. */
-export function sumsOf({ ordered, threshold }: ReportContext, part: Part): Sums | undefined {
-  const pieces = part.pieces ?? (part.rows && [part.rows]);
-  return pieces ? pieces.reduce((sums, rows) => sums.add(ordered, rows, threshold), new Sums()) : part.sums;
-}
+export const sumsOf = ({ ordered, threshold }: ReportContext, part: Part): Sums | undefined =>
+  ordered.sumsOf(part, threshold);
 
 /** Whether the scores, over all rows, are probabilities or declared logits. */
 export function areProbabilities({ options, scoreFacts }: OrderedTally, sums: Float64Array | undefined): boolean {

@@ -1,4 +1,4 @@
-// All that is read from a part's scores while they are sorted. Each column is sorted once.
+// All that a report reads from the order of a part's scores.
 
 import type { EncodedRows } from '../dataset/encoded-rows.js';
 import { errorsOf } from '../inference/area-errors.js';
@@ -10,11 +10,9 @@ import { type Coverage, meanOfDefined } from '../metrics/averages.js';
 import type { Evidence } from '../metrics/metric.js';
 import { tune } from '../metrics/tuning.js';
 import type { Goal } from '../options/types.js';
-import { isGoal } from '../options/types.js';
-import { Areas, areasOf, aucAgainstEach, type Bounds, boundsOf, sweep } from '../ranking/areas.js';
-import { eachRanking, withPooledRanking } from '../ranking/rank-columns.js';
-import type { Ranked } from '../ranking/ranked.js';
-import { Thinner } from '../ranking/threshold-table.js';
+import { Areas, type Bounds, boundsOf } from '../ranking/areas.js';
+import { type ColumnSummary, summaryOf } from '../ranking/column-summaries.js';
+import { eachRanking, pooledAreas, summarisePart, withPooledRanking } from '../ranking/rank-columns.js';
 import { cellsAt } from '../ranking/two-classes.js';
 import type { Cells } from '../tally/cells.js';
 import type { Part } from '../tally/ordered-tally.js';
@@ -37,10 +35,20 @@ export interface Rankings extends Pick<Evidence, 'areas' | 'perClass' | 'pairwis
   errors: RankingErrors;
 }
 
-/** Whether a part is to be paired, and the settings if it needs the errors of its areas. */
-function inferenceFor({ ordered, settings, isPaired }: ReportContext, part: Part): [boolean, Settings | undefined] {
-  const paired = isPaired && part === ordered.whole;
-  return [paired, paired || ordered.options.intervals ? settings : undefined];
+/** Present if a part needs the errors of its areas. */
+interface Inference {
+  settings: Settings;
+  /** Whether each row's influence is kept. */
+  byRow: boolean;
+  /** Whether the pairwise and micro areas need errors too. No paired test reads them. */
+  ofAllAreas: boolean;
+}
+
+function inferenceFor(context: ReportContext, part: Part): Inference | undefined {
+  const { ordered, settings, isPaired, keepsInfluences } = context;
+  const byRow = keepsInfluences || (isPaired && part === ordered.whole);
+  const ofAllAreas = !!(keepsInfluences || ordered.options.intervals);
+  return settings && (byRow || ofAllAreas) ? { settings, byRow, ofAllAreas } : undefined;
 }
 
 /** Ranking the whole also finds a tuned threshold, so it comes before the groups. */
@@ -53,66 +61,92 @@ export function analyseScores(context: ReportContext, part: Part): Rankings {
 function rankBinary(context: ReportContext, part: Part): Rankings {
   const { ordered, scored, covered } = context;
   const { options } = ordered;
-  const isWhole = part === ordered.whole;
   const rankings: Rankings = { tables: [], errors: {} };
-  const [paired, settings] = inferenceFor(context, part);
-  eachRanking(ordered, part, paired, (_, ranked) => {
-    rankings.areas = sweepFor(rankings, ranked, context, scored, isWhole ? CURVE_POINTS.one : 0);
-    if (settings) rankings.errors.binary = errorsOf(ranked, rankings.areas, settings, paired);
+  const inference = inferenceFor(context, part);
+  eachRanking(ordered, part, !!inference?.byRow, (_, ranked) => {
+    const { areas, table } = summaryOf(ranked, part === ordered.whole ? CURVE_POINTS.one : 0);
+    rankings.areas = Areas.of(areas);
+    if (table) rankings.tables.push({ label: context.classes.labels[scored], ...table });
+    if (inference) rankings.errors.binary = errorsOf(ranked, rankings.areas, inference.settings, inference.byRow);
     rankings.sides = [ranked.negatives, ranked.positives];
     if (options.binned) rankings.bounds = boundsOf(ranked);
     if (!ordered.usesThreshold) return;
     rankings.threshold =
       context.threshold ??
       tune(ranked, options.threshold as Goal, options, covered && [covered[1 - scored], covered[scored]]).threshold;
-    rankings.cells = cellsAt(ranked, ordered.cutFor(rankings.threshold as number), scored, !!settings);
+    rankings.cells = cellsAt(ranked, ordered.cutFor(rankings.threshold as number), scored, !!inference);
   });
   return rankings;
 }
 
 function rankColumns(context: ReportContext, part: Part): Rankings {
-  const { ordered, covered, positive } = context;
+  const { ordered, classes, covered, positive, threshold } = context;
   const { options, task } = ordered;
-  const isWhole = part === ordered.whole;
-  const classOfRow =
-    task.kind === 'matrix' && task.width <= MAX_PAIRWISE_CLASSES
-      ? (part.rows?.truth as Int32Array | undefined)
+  const summaries = summarisePart(ordered, part, {
+    points: part === ordered.whole && task.width <= MAX_CURVES ? CURVE_POINTS.several : 0,
+    pairwise: hasPairwiseAreas(ordered),
+  });
+  const perClass = summaries.map(({ areas }) => ({ areas: Areas.of(areas), support: areas.positives }));
+  const tables = summaries.flatMap(({ table }, column) => (table ? [{ label: classes.labels[column], ...table }] : []));
+  const rankings: Rankings = { tables, perClass, threshold, areas: perClass[positive]?.areas, errors: {} };
+  if (hasPairwiseAreas(ordered)) rankings.pairwiseRocAuc = meanOfPairs(summaries, covered);
+
+  const inference = inferenceFor(context, part);
+  const tunes = part === ordered.whole && ordered.isTuned;
+  if (inference || tunes || options.binned) readSortedColumns(rankings, context, part, tunes);
+  if (task.kind !== 'multilabel' || covered) return rankings;
+
+  const pooled = pooledAreas(ordered, part);
+  const rows = inference?.ofAllAreas ? part.rows : undefined;
+  if (inference && rows)
+    rankings.errors.micro = withPooledRanking(
+      ordered,
+      part,
+      (ranked) => pooledErrors(ranked, pooled, rows, inference.settings),
+      true,
+    );
+  return { ...rankings, pooled };
+}
+
+const hasPairwiseAreas = ({ task, options }: ReportContext['ordered']): boolean =>
+  task.kind === 'matrix' && task.width <= MAX_PAIRWISE_CLASSES && !options.binned;
+
+/** Hand and Till's AUC. */
+function meanOfPairs(summaries: readonly ColumnSummary[], covered: Coverage): number {
+  const counts = (column: number): boolean => covered?.[column] !== false;
+  const pairs = summaries.flatMap(({ againstEach = [] }, column) =>
+    counts(column) ? againstEach.filter((_, other) => other !== column && counts(other)) : [],
+  );
+  return meanOfDefined(
+    pairs.length,
+    (pair) => pairs[pair],
+    () => 1,
+  );
+}
+
+/** Adds what needs every row in order: errors, tuned thresholds and the bounds of bins. */
+function readSortedColumns(rankings: Rankings, context: ReportContext, part: Part, tunes: boolean): void {
+  const { ordered, covered, positive } = context;
+  const { options } = ordered;
+  const inference = inferenceFor(context, part);
+  const averaged = inference && part.rows && new AveragedErrors(part.rows, inference.settings);
+  const pairwise =
+    inference?.ofAllAreas && hasPairwiseAreas(ordered)
+      ? pairwiseErrorsOf(context, part, inference.settings)
       : undefined;
-  const perClass: NonNullable<Evidence['perClass']> = [];
-  const rankings: Rankings = { tables: [], perClass, errors: {} };
-  const [paired, settings] = inferenceFor(context, part);
-  const averaged = settings && part.rows && new AveragedErrors(part.rows, settings);
-  const pairwise = settings && classOfRow && options.intervals ? pairwiseErrorsOf(context, part, settings) : undefined;
-  const [pairs, bounds, tuned]: [number[], Bounds[], number[]] = [[], [], []];
-  eachRanking(ordered, part, !!(classOfRow || averaged), (column, ranked) => {
-    const points = isWhole && task.width <= MAX_CURVES ? CURVE_POINTS.several : 0;
-    const areas = sweepFor(rankings, ranked, context, column, points);
-    perClass.push({ areas, support: ranked.positives });
-    if (settings && column === positive) rankings.errors.binary = errorsOf(ranked, areas, settings, paired);
+  const [bounds, tuned]: [Bounds[], number[]] = [[], []];
+  eachRanking(ordered, part, !!averaged, (column, ranked) => {
+    const areas = rankings.perClass?.[column].areas as Areas;
+    if (inference && column === positive)
+      rankings.errors.binary = errorsOf(ranked, areas, inference.settings, inference.byRow);
     if (covered?.[column] !== false) averaged?.add(ranked, areas);
     pairwise?.add(column, ranked);
     if (options.binned) bounds.push(boundsOf(ranked));
-    if (isWhole && ordered.usesThreshold && isGoal(options.threshold))
-      tuned.push(tune(ranked, options.threshold, options).threshold);
-    if (!classOfRow || covered?.[column] === false) return;
-    pairs.push(
-      ...aucAgainstEach(ranked, classOfRow, task.width).filter(
-        (_, other) => other !== column && covered?.[other] !== false,
-      ),
-    );
+    if (tunes) tuned.push(tune(ranked, options.threshold as Goal, options).threshold);
   });
   Object.assign(rankings.errors, averaged?.finish(), { pairwise: pairwise?.finish() });
-  rankings.threshold = tuned.length > 0 ? tuned : context.threshold;
-  if (classOfRow)
-    rankings.pairwiseRocAuc = meanOfDefined(
-      pairs.length,
-      (pair) => pairs[pair],
-      () => 1,
-    );
-  if (positive >= 0) rankings.areas = perClass[positive].areas;
+  if (tunes) rankings.threshold = tuned;
   if (options.binned) rankings.bounds = positive >= 0 ? bounds[positive] : macroBounds(bounds, covered);
-  if (task.kind === 'multilabel' && !covered) rankPooled(rankings, context, part);
-  return rankings;
 }
 
 function pairwiseErrorsOf(
@@ -123,29 +157,6 @@ function pairwiseErrorsOf(
   const sizes = classSizes(withVariances(cells, settings), classes.keys.length);
   const taking = sizes.map((size, index) => (covered?.[index] === false ? sizeOf(0, 0) : size));
   return new PairwiseErrors(rows as EncodedRows, taking, settings);
-}
-
-function rankPooled(rankings: Rankings, { ordered, settings }: ReportContext, part: Part): void {
-  const rows = ordered.options.intervals ? part.rows : undefined;
-  const use = (ranked: Ranked): void => {
-    rankings.pooled = areasOf(ranked);
-    if (rows && settings) rankings.errors.micro = pooledErrors(ranked, rankings.pooled, rows, settings);
-  };
-  withPooledRanking(ordered, part, use, !!rows);
-}
-
-function sweepFor(
-  rankings: Rankings,
-  ranked: Ranked,
-  { classes }: ReportContext,
-  index: number,
-  points: number,
-): Areas {
-  const areas = new Areas(ranked);
-  const thinner = points > 0 ? new Thinner(ranked, points) : undefined;
-  sweep(ranked, areas, thinner);
-  if (thinner) rankings.tables.push({ label: classes.labels[index], ...thinner.table() });
-  return areas;
 }
 
 function macroBounds(bounds: Bounds[], covered: Coverage): Bounds {

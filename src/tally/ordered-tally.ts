@@ -8,7 +8,10 @@ import type { FloatType } from '../dataset/floats.js';
 import { cutFor } from '../dataset/floats.js';
 import { compareGroups, type GroupValue } from '../dataset/groups.js';
 import { type Task, usesThreshold } from '../dataset/task.js';
+import type { FloatArray } from '../engine/arrays.js';
 import type { Engine } from '../engine/engine.js';
+import { forJobs } from '../engine/jobs.js';
+import type { SortedRows } from '../engine/types.js';
 import { AciertoError } from '../errors/error.js';
 import type { Options } from '../options/types.js';
 import { isGoal } from '../options/types.js';
@@ -18,8 +21,10 @@ import { type Classes, findClasses, IN_PREDICTED, IN_TRUTH } from './classes.js'
 import { labelsMet } from './multilabel.js';
 import type { Provenance } from './provenance.js';
 import type { RowStore } from './row-store.js';
+import { type ScoreMatrix, scoreMatrixOf } from './score-columns.js';
+import { type RowSums, sumRows } from './sum-rows.js';
 import type { SummingContext, Sums } from './sums.js';
-import { mergeSums } from './sums.js';
+import { mergeSums, usesSoftmax } from './sums.js';
 import type { Tally } from './tally.js';
 
 /** Some of the rows: all of them, or one group. It has `rows` if ranking is exact, and otherwise any `sums`. */
@@ -29,8 +34,10 @@ export interface Part {
   samples: number;
   skipped: number;
   rows?: EncodedRows;
-  /** The same rows as they came, if they are plain binary scores. Reading these saves joining them into `rows`. */
+  /** The same rows as they came, if they have no weights or groups. Reading these saves joining them into `rows`. */
   pieces?: readonly EncodedRows[];
+  /** Binary scores that are in order already. `keepRows` asks for each one's place in `rows`. */
+  sorted?: (keepRows: boolean) => SortedRows;
   sums?: Sums;
 }
 
@@ -38,12 +45,18 @@ export interface GroupPart extends Part {
   values: GroupValue[];
 }
 
+/** What the tally of a selection takes from all the rows. */
+export interface Superset extends Pick<OrderedTally, 'classes' | 'indexOfId' | 'scoreFacts'>, Pick<Part, 'sorted'> {}
+
+/** A part's kept rows, in as many pieces as it has them. */
+export const piecesOf = (part: Part): readonly EncodedRows[] | undefined => part.pieces ?? (part.rows && [part.rows]);
+
 const COSTLY_TO_JOIN = 2 ** 20;
 
-/** The kept rows unjoined, where that pays and one sort can read them: binary scores of one type, with nothing beside. */
-function piecesOf({ parts, length }: RowStore, task: Task): readonly EncodedRows[] | undefined {
-  if (task.kind !== 'binary' || task.weighted || task.groups.length > 0) return undefined;
-  if (parts.length < 2 || length < COSTLY_TO_JOIN) return undefined;
+/** The kept rows unjoined, where that pays and they read as one: scores of one type, with nothing beside. */
+function unjoined({ parts, length }: RowStore, task: Task): readonly EncodedRows[] | undefined {
+  if (task.weighted || task.groups.length > 0) return undefined;
+  if (parts.length < 2 || length * task.width < COSTLY_TO_JOIN) return undefined;
   return new Set(parts.map(({ scores }) => scores?.BYTES_PER_ELEMENT)).size === 1 ? parts : undefined;
 }
 
@@ -59,23 +72,24 @@ export class OrderedTally implements SummingContext {
   /** The index of each of the tally's label ids among `classes`. */
   readonly indexOfId: number[];
   readonly whole: Part;
+  /** What ranking and summing a part both need, or need more than once. */
+  private readonly sharedPieces = new WeakMap<Part, readonly EncodedRows[] | undefined>();
+  private readonly softmaxSums = new WeakMap<Part, RowSums>();
+  private lastMatrix: { part: Part; matrix: ScoreMatrix } | undefined;
 
-  constructor(private readonly tally: Tally) {
+  constructor(private readonly tally: Tally & { superset?: Superset }) {
     const { codebook, cells, skipped } = tally;
     const { task } = codebook;
     if (!task || cells.length === 0) throw noRows(skipped.length > 0);
     ({ engine: this.engine, options: this.options } = codebook);
-    this.scoreFacts = tally.scoreFacts;
+    this.scoreFacts = (tally.superset ?? tally).scoreFacts;
     this.provenance = tally.provenance;
-    this.scoreType = tally.scoreFacts.type;
+    this.scoreType = this.scoreFacts.type;
     this.labelCount = codebook.labels.keys.length;
     this.task = task;
     const sums = tally.sums.length > 0 ? mergeSums(tally.sums) : undefined;
-    ({ classes: this.classes, indexOfId: this.indexOfId } = findClasses(
-      codebook.labels,
-      labelsMetBy(tally, sums),
-      task.kind === 'multilabel',
-    ));
+    ({ classes: this.classes, indexOfId: this.indexOfId } =
+      tally.superset ?? findClasses(codebook.labels, labelsMetBy(tally, sums), task.kind === 'multilabel'));
     const whole = this.indexedCells(0);
     checkScale(total(whole.weight));
     const { store, keepsRows } = tally;
@@ -84,7 +98,8 @@ export class OrderedTally implements SummingContext {
       samples: total(whole.rows),
       skipped: total(skipped.unsorted().rows) + (this.provenance.badRows?.count ?? 0),
       sums,
-      pieces: piecesOf(store, task),
+      pieces: unjoined(store, task),
+      sorted: tally.superset?.sorted,
       get rows() {
         return keepsRows ? store.all() : undefined;
       },
@@ -127,13 +142,44 @@ export class OrderedTally implements SummingContext {
     const skipped = tally.skipped.unsorted();
     for (const [at, group] of skipped.c.entries()) if (byId[group]) byId[group].skipped += skipped.rows[at];
     if (this.whole.rows)
-      eachGroup(this.whole.rows, byId.length, (group, rows) => Object.assign(byId[group] as Part, { rows }));
+      eachGroup(this.engine, this.whole.rows, byId.length, (group, rows) =>
+        Object.assign(byId[group] as Part, { rows }),
+      );
     return parts.sort((a, b) => compareGroups(a.values, b.values));
+  }
+
+  /** Kept rows are summed only now, when the thresholds are known. */
+  sumsOf(part: Part, thresholds?: number | readonly number[]): Sums | undefined {
+    const pieces = this.piecesForJobs(part);
+    if (!pieces) return part.sums;
+    const found = this.softmaxSums.get(part) ?? sumRows(this, pieces, thresholds);
+    if (found.normalisers) this.softmaxSums.set(part, found);
+    return found.sums;
+  }
+
+  /** Undefined unless the part has kept rows with a score for each class. */
+  matrixOf(part: Part): ScoreMatrix | undefined {
+    const pieces = this.task.kind === 'binary' ? undefined : this.piecesForJobs(part);
+    if (pieces && this.lastMatrix?.part !== part) {
+      if (usesSoftmax(this)) this.sumsOf(part);
+      this.lastMatrix = { part, matrix: scoreMatrixOf(this.engine, pieces, this.softmaxSums.get(part)?.normalisers) };
+    }
+    return pieces && this.lastMatrix?.matrix;
   }
 
   /** Where to cut a ranking for a threshold. A tuned one is a score or a bin's edge already. */
   cutFor(threshold: number): number {
     return this.isTuned ? threshold : cutFor(threshold, this.scoreType);
+  }
+
+  /** Several jobs read a matrix's scores, so other threads get them once. */
+  private piecesForJobs(part: Part): readonly EncodedRows[] | undefined {
+    if (this.task.kind === 'binary') return piecesOf(part);
+    const pieces =
+      this.sharedPieces.get(part) ??
+      piecesOf(part)?.map((rows) => ({ ...rows, scores: forJobs(rows.scores as FloatArray) }));
+    this.sharedPieces.set(part, pieces);
+    return pieces;
   }
 
   /** `group` puts all cells into one. */

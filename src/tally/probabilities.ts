@@ -47,13 +47,14 @@ function plainLosses(engine: Engine, rows: EncodedRows): ReturnType<typeof sumLo
   return losses.logLoss >= SMALL_LOSS * rows.length ? losses : undefined;
 }
 
-/** `sums` may end before its bins, if calibration is not wanted. */
+/** `sums` may end before its bins, if calibration is not wanted. `normalisers` is filled with those of a softmax. */
 export function addProbabilities(
   engine: Engine,
   sums: Float64Array,
   rows: EncodedRows,
   logits: boolean,
   options: Options,
+  normalisers?: Float64Array,
 ): void {
   const scores = rows.scores as FloatArray;
   const isMatrix = scores.length > rows.length;
@@ -72,6 +73,7 @@ export function addProbabilities(
   }
   const furthest = eachLosses(engine, rows, logits, (block) => {
     const { start, count } = block;
+    if (normalisers) copyNormalisers(block, normalisers);
     const weights = rows.weights?.subarray(start, start + count);
     addMoments(engine, sums, LOG_LOSS, rowsOf(block.logLosses, 0, count), weights);
     addMoments(engine, sums, SQUARED_ERROR, rowsOf(block.squaredErrors, 0, count), weights);
@@ -82,6 +84,13 @@ export function addProbabilities(
     calibrate(engine, block.confidences.subarray(0, count), cameTrue, weights, bins);
   });
   if (!(furthest <= ROW_SUM_SLACK)) sums[MISFITS]++;
+}
+
+function copyNormalisers({ start, count, highests, totals }: RowLosses, normalisers: Float64Array): void {
+  for (let at = 0; at < count; at++) {
+    normalisers[2 * (start + at)] = highests[at];
+    normalisers[2 * (start + at) + 1] = Math.log(totals[at]);
+  }
 }
 
 function addWeights(engine: Engine, sums: Float64Array, { length, weights }: EncodedRows): void {

@@ -1,13 +1,11 @@
 import type { EncodedRows } from '../dataset/encoded-rows.js';
+import { stitched, totalLength } from '../dataset/encoded-rows.js';
 import type { FloatType } from '../dataset/floats.js';
 import { cutFor } from '../dataset/floats.js';
-import { arrayLike, type FloatArray } from '../engine/arrays.js';
-
-/** One class's scores against the rest. Lent for one call. */
-type VisitColumn = (column: number, scores: FloatArray, truth: Uint8Array) => void;
-
-/** Columns are gathered this many at a time, so that each cache line of the matrix is read once. */
-const STRIP = 16;
+import { rowNumbers } from '../dataset/take.js';
+import { concatenate, type FloatArray, I32, typeOf } from '../engine/arrays.js';
+import type { Engine } from '../engine/engine.js';
+import { dealToGroups, eachColumn, flagAtCutoffs, listOnes, startsOfGroups } from '../engine/rank.js';
 
 /** The least score that is flagged at a cut. Nothing passes Infinity, which NaN stands for. */
 export const cutoff = (cut: number): number => (cut === Infinity ? Number.NaN : cut);
@@ -17,84 +15,84 @@ export const thresholdOf = (thresholds: number | readonly number[], column: numb
 
 /** 1 where `score >= threshold`. */
 export function flagScores(
+  engine: Engine,
   scores: FloatArray,
   width: number,
   thresholds: number | readonly number[],
   type: FloatType,
 ): Uint8Array {
-  const flags = new Uint8Array(scores.length);
-  // A block stays in the cache while each of its columns is gone through.
-  const block = width * Math.max(16, Math.ceil(4096 / width));
-  for (let start = 0; start < scores.length; start += block) {
-    const end = Math.min(scores.length, start + block);
-    for (let column = 0; column < width; column++) {
-      const least = cutoff(cutFor(thresholdOf(thresholds, column), type));
-      for (let at = start + column; at < end; at += width) flags[at] = +(scores[at] >= least);
-    }
-  }
-  return flags;
+  const cutoffs = Array.from({ length: width }, (_, column) => cutoff(cutFor(thresholdOf(thresholds, column), type)));
+  return flagAtCutoffs(engine, scores, cutoffs);
 }
 
-/** Each row's highest logit, and ln Σ e^(logit - highest). Log-softmax is a logit less both. */
-function normalisers(logits: FloatArray, width: number): Float64Array {
-  const pairs = new Float64Array((2 * logits.length) / width);
-  for (let first = 0, at = 0; first < logits.length; first += width) {
-    let highest = -Infinity;
-    let sum = 0;
-    for (let column = 0; column < width; column++)
-      if (logits[first + column] > highest) highest = logits[first + column];
-    for (let column = 0; column < width; column++) sum += Math.exp(logits[first + column] - highest || 0);
-    pairs[at++] = highest;
-    pairs[at++] = Math.log(sum);
-  }
-  return pairs;
+/** Rows with a score for each class, arranged to be read column by column. It is plain data, for jobs. */
+export interface ScoreMatrix {
+  length: number;
+  width: number;
+  /** Row-major, in pieces of one type. */
+  scores: FloatArray[];
+  /** If the scores are logits that are ranked by their log-softmax. See `ColumnRange`. */
+  normalisers?: Float64Array;
+  weights?: FloatArray;
+  /** Each column's positive rows in rising order, and where each column's start. */
+  positives: Uint32Array;
+  starts: Uint32Array;
+  /** With one label a row, that label. For multilabel rows, the places of the true ones among all the scores. */
+  classOfRow?: Int32Array;
+  truePlaces?: Uint32Array;
 }
 
-/** Goes through the score columns. With `softmax`, they are logits and are ranked by their log-softmax. */
-export function eachColumn(rows: EncodedRows, softmax: boolean, visit: VisitColumn): void {
-  const { length } = rows;
-  const [matrix, labels] = [rows.scores as FloatArray, rows.truth as Uint8Array | Int32Array];
-  const width = matrix.length / length;
-  if (width === 1) {
-    visit(0, matrix, labels as Uint8Array);
-    return;
-  }
-  const pairs = softmax ? normalisers(matrix, width) : undefined;
-  // An odd multiple of 16, so that the strip's columns do not compete for the same cache sets.
-  const stride = (Math.ceil(length / 16) | 1) * 16;
-  const strip = pairs
-    ? new Float64Array(stride * Math.min(STRIP, width))
-    : arrayLike(matrix, stride * Math.min(STRIP, width));
-  const truth = new Uint8Array(length);
-  for (let first = 0; first < width; first += STRIP) {
-    const count = Math.min(STRIP, width - first);
-    gather(matrix, width, first, count, strip, stride);
-    for (let column = first; column < first + count; column++) {
-      const scores = strip.subarray((column - first) * stride, (column - first) * stride + length);
-      if (pairs)
-        for (let row = 0; row < length; row++) scores[row] = (scores[row] - pairs[2 * row] || 0) - pairs[2 * row + 1];
-      markColumn(labels, width, column, truth);
-      visit(column, scores, truth);
-    }
+export function scoreMatrixOf(engine: Engine, pieces: readonly EncodedRows[], normalisers?: Float64Array): ScoreMatrix {
+  const [length, scores] = [totalLength(pieces), pieces.map((piece) => piece.scores as FloatArray)];
+  const width = totalLength(scores) / length;
+  const weights = pieces[0].weights && concatenate(pieces.map((piece) => piece.weights as FloatArray));
+  const truths = pieces.map(({ truth }) => truth as Int32Array | Uint8Array);
+  const classOfRow = typeOf(truths[0]) === I32 ? concatenate(truths as Int32Array[]) : undefined;
+  const truePlaces = classOfRow ? undefined : listOnes(engine, stitched(truths as Uint8Array[]));
+
+  const rows = truePlaces ? new Uint32Array(truePlaces.length) : rowNumbers(length);
+  const columns = classOfRow ?? new Int32Array(rows.length);
+  if (truePlaces) splitPlaces(truePlaces, width, rows, columns);
+  const starts = startsOfGroups(engine, columns, width);
+  const positives = dealToGroups(engine, columns, starts, [rows])[0] as Uint32Array;
+  return { length, width, scores, normalisers, weights, positives, starts, classOfRow, truePlaces };
+}
+
+function splitPlaces(places: Uint32Array, width: number, rows: Uint32Array, columns: Int32Array): void {
+  for (let at = 0; at < places.length; at++) {
+    rows[at] = places[at] / width;
+    columns[at] = places[at] - rows[at] * width;
   }
 }
 
-function gather(
-  matrix: FloatArray,
-  width: number,
-  first: number,
-  count: number,
-  strip: FloatArray,
-  stride: number,
+/** One class's scores against the rest, lent for one call. */
+export interface ScoreColumn {
+  index: number;
+  scores: FloatArray;
+  /** The rows of the class, in rising order. */
+  positives: Uint32Array;
+  /** The same as a byte a row. */
+  truth(): Uint8Array;
+}
+
+export function eachScoreColumn(
+  engine: Engine,
+  { length, width, scores: pieces, normalisers, starts, positives: all }: ScoreMatrix,
+  visit: (column: ScoreColumn) => void,
+  [from, to] = [0, width],
 ): void {
-  for (let row = 0, from = first; from < matrix.length; row++, from += width) {
-    for (let column = 0, to = row; column < count; column++, to += stride) strip[to] = matrix[from + column];
-  }
+  let bytes: Uint8Array | undefined;
+  eachColumn(engine, { scores: stitched(pieces), width, from, to, normalisers }, (index, scores) => {
+    const positives = all.subarray(starts[index], starts[index + 1]);
+    const truth = (): Uint8Array => {
+      bytes = bytes?.fill(0) ?? new Uint8Array(length);
+      return markRows(bytes, positives);
+    };
+    visit({ index, scores, positives, truth });
+  });
 }
 
-/** `labels` is a column number a row, or an indicator for each score. */
-function markColumn(labels: Uint8Array | Int32Array, width: number, column: number, truth: Uint8Array): void {
-  if (labels.length === truth.length)
-    for (let row = 0; row < truth.length; row++) truth[row] = +(labels[row] === column);
-  else for (let row = 0; row < truth.length; row++) truth[row] = labels[row * width + column];
+export function markRows(bytes: Uint8Array, rows: Uint32Array): Uint8Array {
+  for (let at = 0; at < rows.length; at++) bytes[rows[at]] = 1;
+  return bytes;
 }

@@ -12,7 +12,7 @@ import { addLabelRanks } from './label-ranks.js';
 import { MOMENT_PLACES } from './moments.js';
 import { countLabelSets } from './multilabel.js';
 import { addProbabilities, emptyProbabilitySums } from './probabilities.js';
-import { eachColumn, flagScores, thresholdOf } from './score-columns.js';
+import { eachScoreColumn, flagScores, scoreMatrixOf, thresholdOf } from './score-columns.js';
 
 /** Cells of (column, bin), of multilabel (label, outcome), and of a multilabel row's (tp, fp, fn). */
 type TableName = 'bins' | 'byLabel' | 'byRow';
@@ -52,42 +52,46 @@ export class Sums {
     return this.tables[name];
   }
 
-  /** `thresholds` turn multilabel scores into labels. */
-  add(context: SummingContext, rows: EncodedRows, thresholds = fixedThreshold(context.options) ?? Number.NaN): this {
+  /** `thresholds` turn multilabel scores into labels. `normalisers` is filled with those of a softmax. */
+  add(
+    context: SummingContext,
+    rows: EncodedRows,
+    thresholds = fixedThreshold(context.options) ?? Number.NaN,
+    normalisers = usesSoftmax(context) ? new Float64Array(2 * rows.length) : undefined,
+  ): this {
     const { engine, task, options, scoreType, labelCount } = context;
     const { scores, weights, length } = rows;
     if (task.kind === 'multilabel') {
-      const predicted = rows.predicted ?? flagScores(scores as FloatArray, task.width, thresholds, scoreType);
+      const predicted = rows.predicted ?? flagScores(engine, scores as FloatArray, task.width, thresholds, scoreType);
       const sets = { length, truth: rows.truth as LabelSets, predicted, weights };
       countLabelSets(engine, sets, labelCount, this.table('byLabel'), this.table('byRow'));
       if (scores) {
         this.vectors.labelRanks ??= new Float64Array(LABEL_RANK_PLACES);
-        addLabelRanks(engine, this.vectors.labelRanks, rows.truth as Uint8Array, scores, length, weights);
+        addLabelRanks(engine, this.vectors.labelRanks, rows);
       }
     } else {
       this.vectors.probabilities ??= emptyProbabilitySums(options);
-      addProbabilities(
-        engine,
-        this.vectors.probabilities,
-        rows,
-        task.kind !== 'confidence' && !!options.logits,
-        options,
-      );
+      const logits = task.kind !== 'confidence' && !!options.logits;
+      addProbabilities(engine, this.vectors.probabilities, rows, logits, options, normalisers);
     }
-    if (options.binned && task.width > 0) {
-      eachColumn(rows, usesSoftmax(context), (column, scores, truth) =>
-        addToBins(
-          engine,
-          this.table('bins'),
-          column,
-          scores,
-          truth,
-          weights,
-          cutFor(splitThreshold(options, column), scoreType),
-        ),
-      );
-    }
+    if (options.binned && task.width > 0) this.addBins(context, rows, normalisers);
     return this;
+  }
+
+  private addBins(
+    { engine, task, options, scoreType }: SummingContext,
+    rows: EncodedRows,
+    normalisers?: Float64Array,
+  ): void {
+    const add = (column: number, scores: FloatArray, truth: Uint8Array): void => {
+      const cut = cutFor(splitThreshold(options, column), scoreType);
+      addToBins(engine, this.table('bins'), column, scores, truth, rows.weights, cut);
+    };
+    if (task.kind === 'binary') add(0, rows.scores as FloatArray, rows.truth as Uint8Array);
+    else
+      eachScoreColumn(engine, scoreMatrixOf(engine, [rows], normalisers), (own) =>
+        add(own.index, own.scores, own.truth()),
+      );
   }
 
   /** `labelIds` gives this tally's id for each of the other's labels. */

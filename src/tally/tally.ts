@@ -147,7 +147,7 @@ export class Tally {
     const { engine, options, groups, labels } = this.codebook;
     const context = { engine, task, options, scoreType: facts.type, labelCount: labels.keys.length };
     if (this.keepsRows) this.store.add(copies ? copyRows(rows) : rows);
-    else eachGroup(rows, groups.size, (group, part) => this.sumsOf(group).add(context, part));
+    else eachGroup(engine, rows, groups.size, (group, part) => this.sumsOf(group).add(context, part));
     this.scoreFacts = mergeFacts(this.scoreFacts, facts);
     return kept;
   }

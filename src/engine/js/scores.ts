@@ -1,5 +1,6 @@
 import { arrayLike, type FloatArray } from '../arrays.js';
 import { binOf, TOP_BIN } from '../bins.js';
+import { decay } from '../softmax.js';
 import {
   CLIP,
   LAST_OF_SCORE,
@@ -28,18 +29,18 @@ export function sort<T>(rows: ScoredRows, payload: Payload, use: (sorted: Sorted
   return use({ ...sorted, positives });
 }
 
-export function rocAuc(rows: ScoredRows): number {
-  return sort(rows, undefined, ({ marks }) => {
-    let [tp, tpBefore, fpBefore, doubledArea] = [0, 0, 0, 0];
-    for (let at = 0; at < marks.length; at++) {
-      tp += marks[at] & POSITIVE;
-      if (!(marks[at] & LAST_OF_SCORE)) continue;
-      doubledArea += (at + 1 - tp - fpBefore) * (tp + tpBefore);
-      tpBefore = tp;
-      fpBefore = at + 1 - tp;
-    }
-    return doubledArea / (2 * tp * fpBefore);
-  });
+export const rocAuc = (rows: ScoredRows): number => sort(rows, undefined, ({ marks }) => shareOfPairsWon(marks));
+
+export function shareOfPairsWon(marks: Uint8Array): number {
+  let [tp, tpBefore, fpBefore, doubledArea] = [0, 0, 0, 0];
+  for (let at = 0; at < marks.length; at++) {
+    tp += marks[at] & POSITIVE;
+    if (!(marks[at] & LAST_OF_SCORE)) continue;
+    doubledArea += (at + 1 - tp - fpBefore) * (tp + tpBefore);
+    tpBefore = tp;
+    fpBefore = at + 1 - tp;
+  }
+  return doubledArea / (2 * tp * fpBefore);
 }
 
 function sortWithPayload(
@@ -74,8 +75,9 @@ function sortClassesAndMerge(scores: FloatArray, truth: Uint8Array): Omit<Sorted
 
 function eachBlock(rows: number, use: (block: RowLosses) => void, fill: (block: RowLosses, at: number) => void): void {
   const size = Math.min(rows, BLOCK);
-  const [logLosses, squaredErrors, confidences] = [0, 1, 2].map(() => new Float64Array(size));
-  const block = { start: 0, count: 0, logLosses, squaredErrors, confidences, ranks: new Int32Array(size) };
+  const [logLosses, squaredErrors, confidences, highests, totals] = [0, 1, 2, 3, 4].map(() => new Float64Array(size));
+  const ranks = new Int32Array(size);
+  const block = { start: 0, count: 0, logLosses, squaredErrors, confidences, ranks, highests, totals };
   for (; block.start < rows; block.start += BLOCK) {
     block.count = Math.min(BLOCK, rows - block.start);
     for (let at = 0; at < block.count; at++) fill(block, at);
@@ -176,13 +178,16 @@ export function matrixLosses(
     const first = (block.start + at) * width;
     const right = truth[block.start + at];
     const top = highestColumn(scores, first, width);
-    let [rank, sum, error] = [0, 0, 0];
+    // Even and odd columns are summed apart, as the kernel's two lanes do it.
+    let [rank, even, odd, error] = [0, 0, 0, 0];
     for (let column = 0; column < width; column++) {
       const score = scores[first + column];
       if (column < right ? score >= scores[first + right] : score > scores[first + right]) rank++;
-      masses[column] = logits ? Math.exp(score - scores[first + top] || 0) : score;
-      sum += masses[column];
+      masses[column] = logits ? decay(score - scores[first + top] || 0) : score;
+      if (column & 1) odd += masses[column];
+      else even += masses[column];
     }
+    const sum = even + odd;
     const scale = logits ? sum : 1;
     for (let column = 0; column < width; column++)
       error += (clip(masses[column] / scale, 0) - Number(column === right)) ** 2;
@@ -191,6 +196,8 @@ export function matrixLosses(
     block.squaredErrors[at] = error;
     block.confidences[at] = clip(masses[top] / scale, 0);
     block.ranks[at] = rank;
+    block.highests[at] = scores[first + top];
+    block.totals[at] = sum;
   });
   return furthest;
 }

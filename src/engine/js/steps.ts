@@ -1,3 +1,4 @@
+import type { FloatArray } from '../arrays.js';
 import { STEP_BLOCK, type Stepper, type StepSums } from '../types.js';
 
 export class JsStepper implements Stepper {
@@ -21,6 +22,31 @@ export class JsStepper implements Stepper {
     }
     this.count = next - 1;
     return positives;
+  }
+
+  weigh(marks: Uint8Array, weights: FloatArray, start: number, end: number, before: ArrayLike<number>): void {
+    const { tp, fp, flagged } = this;
+    let [positives, negatives, next] = [0, 0, 1];
+    for (let at = start; at < end; at++) {
+      const positive = weights[at] * (marks[at] & 1);
+      positives += positive;
+      negatives += weights[at] - positive;
+      tp[next] = before[0] + positives;
+      fp[next] = before[1] + negatives;
+      flagged[next] = at + 1;
+      next += marks[at] >> 1;
+    }
+    this.count = next - 1;
+  }
+
+  sumClasses(marks: Uint8Array, weights: FloatArray, start: number, end: number): [number, number] {
+    let [positives, negatives] = [0, 0];
+    for (let at = start; at < end; at++) {
+      const positive = weights[at] * (marks[at] & 1);
+      positives += positive;
+      negatives += weights[at] - positive;
+    }
+    return [positives, negatives];
   }
 
   sum(positives: number, negatives: number): StepSums {

@@ -25,7 +25,7 @@ export interface RowSample extends Sample {
 function flagsOf({ dataset, ordered, threshold }: RowSample): Uint8Array {
   const { scores } = encodeRows(dataset).rows;
   const width = (scores as FloatArray).length / dataset.rows;
-  return flagScores(scores as FloatArray, width, threshold as number, ordered.scoreType);
+  return flagScores(ordered.engine, scores as FloatArray, width, threshold as number, ordered.scoreType);
 }
 
 /** Each row's predicted class, as an index into the sample's classes. */

@@ -61,7 +61,8 @@ export const beside = (array: NumericArray, main: Workspace): Workspace =>
 export const besideAxis = (axis: Axis, main: Workspace): Workspace =>
   (axis.length > WINDOW_ROWS && homes.get(axis.read(0, 1).buffer)) || main;
 
-const arenas = /* @__PURE__ */ new WeakMap<WebAssembly.Module, WeakRef<Heap>>();
+/** For each module, the arena last used at each depth of jobs within jobs. */
+const arenas = /* @__PURE__ */ new WeakMap<WebAssembly.Module, { depth: number; held: WeakRef<Heap>[] }>();
 
 /** A heap laid out for counting. Past `at.end` it may hold columns that `allocate` handed out. */
 export class Workspace extends Heap {
@@ -107,16 +108,19 @@ export class Workspace extends Heap {
         this.scratchIsLent = false;
       }
     }
-    let heap = arenas.get(this.module)?.deref();
-    arenas.delete(this.module);
+    const stack = arenas.get(this.module) ?? { depth: 0, held: [] };
+    arenas.set(this.module, stack);
+    let heap = stack.held[stack.depth]?.deref();
     const held = heap?.buffer.byteLength ?? 0;
     // A WeakRef holds its target until the caller yields, so a loop over growing inputs must outgrow few arenas.
     if (!heap || held < HEAP_START + bytes)
       heap = new Heap(this.module, Math.max(HEAP_START + bytes, Math.min(2 * held, MAX_ARENA_BYTES)));
+    if (heap.buffer.byteLength > held) stack.held[stack.depth] = new WeakRef(heap);
+    stack.depth++;
     try {
       return use({ heap, start: HEAP_START });
     } finally {
-      arenas.set(this.module, new WeakRef(heap));
+      stack.depth--;
     }
   }
 }

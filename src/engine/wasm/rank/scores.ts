@@ -1,10 +1,8 @@
-import { type FloatArray, I32, rowsOf, typeOf, U8 } from '../../arrays.js';
-import { CLIP, type RowLosses } from '../../types.js';
-import { type Heap, Layout, padded, RESULT } from '../memory/heap.js';
+import { type FloatArray, rowsOf, typeOf, U8 } from '../../arrays.js';
+import { CLIP } from '../../types.js';
+import { RESULT } from '../memory/heap.js';
 import { beside, WINDOW_ROWS, type Workspace } from '../memory/workspace.js';
 import { rankKernels } from './kernels.js';
-
-const BLOCK = 1024;
 
 export function sumLosses(
   main: Workspace,
@@ -95,90 +93,4 @@ export function binKeys(
   const doubles = workspace.writeDoubles(scores, at.weights, at.sums);
   kernels.binKeys(doubles, workspace.write(truth, at.sums, U8), keys.length, cutoff, at.keys);
   keys.set(words.subarray(at.keys / 4, at.keys / 4 + keys.length));
-}
-
-function layOutLosses(start: number, rows: number, width: number) {
-  const layout = new Layout(start);
-  return {
-    staging: layout.take(rows * width * 4),
-    scores: layout.take(rows * width * 8),
-    truth: layout.take(rows * 4),
-    logLosses: layout.take(rows * 8),
-    squaredErrors: layout.take(rows * 8),
-    confidences: layout.take(rows * 8),
-    ranks: layout.take(rows * 4),
-    end: layout.end,
-  };
-}
-
-/** Loads each block of scores as float64, has `fill` write its likelihoods, and hands over the losses. */
-function eachBlock(
-  workspace: Workspace,
-  scores: FloatArray,
-  width: number,
-  use: (block: RowLosses) => void,
-  fill: (heap: Heap, at: ReturnType<typeof layOutLosses>, start: number, end: number) => void,
-): void {
-  const rows = scores.length / width;
-  const step = Math.min(rows, BLOCK, Math.ceil(WINDOW_ROWS / 2 / width));
-  workspace.withScratch(layOutLosses(0, step, width).end, ({ heap, start }) => {
-    const at = layOutLosses(start, step, width);
-    const block: RowLosses = {
-      start: 0,
-      count: 0,
-      logLosses: new Float64Array(heap.buffer, at.logLosses, step),
-      squaredErrors: new Float64Array(heap.buffer, at.squaredErrors, step),
-      confidences: new Float64Array(heap.buffer, at.confidences, step),
-      ranks: new Int32Array(heap.buffer, at.ranks, step),
-    };
-    for (; block.start < rows; block.start += step) {
-      block.count = Math.min(step, rows - block.start);
-      const end = block.start + block.count;
-      heap.writeDoubles(rowsOf(scores, block.start * width, end * width), at.scores, at.staging);
-      fill(heap, at, block.start, end);
-      rankKernels(heap).toLogLosses(at.logLosses, block.count);
-      use(block);
-    }
-  });
-}
-
-export function binaryLosses(
-  workspace: Workspace,
-  scores: FloatArray,
-  truth: Uint8Array,
-  logits: boolean,
-  use: (block: RowLosses) => void,
-): void {
-  eachBlock(workspace, scores, 1, use, (heap, at, start, end) => {
-    heap.write(rowsOf(truth, start, end), at.truth, U8);
-    rankKernels(heap).binaryRows(
-      at.scores,
-      at.truth,
-      padded(end - start),
-      logits,
-      at.logLosses,
-      at.squaredErrors,
-      at.confidences,
-    );
-  });
-}
-
-export function matrixLosses(
-  workspace: Workspace,
-  scores: FloatArray,
-  width: number,
-  truth: Int32Array,
-  logits: boolean,
-  use: (block: RowLosses) => void,
-): number {
-  let furthest = 0;
-  eachBlock(workspace, scores, width, use, (heap, at, start, end) => {
-    heap.write(rowsOf(truth, start, end), at.truth, I32);
-    const outputs = [at.logLosses, at.squaredErrors, at.confidences, at.ranks] as const;
-    furthest = Math.max(
-      furthest,
-      rankKernels(heap).matrixRows(at.scores, at.truth, end - start, width, logits, ...outputs),
-    );
-  });
-  return furthest;
 }

@@ -4,7 +4,7 @@ import { U8 } from '../../arrays.js';
 import type { Payload, ScoredRows, SortedRows } from '../../types.js';
 import { type Heap, Layout, padded } from '../memory/heap.js';
 import type { Workspace } from '../memory/workspace.js';
-import { rankKernels } from './kernels.js';
+import { floatsAt, rankKernels } from './kernels.js';
 
 const WINDOW = 4096;
 const MAX_BIN_BITS = 16;
@@ -20,8 +20,6 @@ const roomFor = (sampled: number): number => Math.ceil(sampled * (WINDOW / SAMPL
 
 /** Balances two costs: a partition into more streams misses the cache, and so does sorting a larger bucket. */
 const bucketRows = (count: number): number => Math.max(BUCKET_ROWS, Math.ceil(10 * Math.sqrt(count)));
-
-const floats = (size: number) => (size === 4 ? Float32Array : Float64Array);
 
 function layOut(start: number, { scores }: ScoredRows, payload: Payload) {
   const { length: count, BYTES_PER_ELEMENT: size } = scores;
@@ -81,11 +79,11 @@ class Sorting {
     if (!(at.sampled && this.partition(SAMPLE))) this.partition(WINDOW);
     this.sortBuckets();
     return {
-      scores: new (floats(this.size))(heap.buffer, at.keys, count),
+      scores: floatsAt(heap, this.size, at.keys, count),
       marks: new Uint8Array(heap.buffer, at.marks, count),
       positives: heap.words[at.classCounts / 4 + 3],
       rows: payload === 'rows' ? new Uint32Array(heap.buffer, at.payloads, count) : undefined,
-      weights: typeof payload === 'object' ? new (floats(at.payloadSize))(heap.buffer, at.payloads, count) : undefined,
+      weights: typeof payload === 'object' ? floatsAt(heap, at.payloadSize, at.payloads, count) : undefined,
     };
   }
 

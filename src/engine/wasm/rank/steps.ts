@@ -1,4 +1,4 @@
-import { U8 } from '../../arrays.js';
+import { type FloatArray, U8 } from '../../arrays.js';
 import { STEP_BLOCK, type Stepper, type StepSums } from '../../types.js';
 import { Layout, RESULT } from '../memory/heap.js';
 import type { Workspace } from '../memory/workspace.js';
@@ -7,7 +7,7 @@ import { rankKernels } from './kernels.js';
 function layOut(start: number) {
   const layout = new Layout(start);
   const column = (size: number): number => layout.take(size * (STEP_BLOCK + 2));
-  return { marks: column(1), found: column(4), flagged: column(4), tp: column(8), fp: column(8) };
+  return { marks: column(1), weights: column(8), found: column(4), flagged: column(4), tp: column(8), fp: column(8) };
 }
 
 export class WasmStepper implements Stepper {
@@ -31,6 +31,18 @@ export class WasmStepper implements Stepper {
     return workspace.words[at.found / 4];
   }
 
+  weigh(marks: Uint8Array, weights: FloatArray, start: number, end: number, before: ArrayLike<number>): void {
+    const { at } = this;
+    const kernels = this.load(marks, weights, start, end);
+    this.count = kernels.weighSteps(at.marks, at.weights, start, end, before[0], before[1], at.flagged, at.tp, at.fp);
+  }
+
+  sumClasses(marks: Uint8Array, weights: FloatArray, start: number, end: number): [number, number] {
+    const { at, workspace } = this;
+    this.load(marks, weights, start, end).sumClasses(at.marks, at.weights, end - start, RESULT);
+    return [workspace.doubles[RESULT / 8], workspace.doubles[RESULT / 8 + 1]];
+  }
+
   sum(positives: number, negatives: number): StepSums {
     const [kernels, { doubles }] = [rankKernels(this.workspace), this.workspace];
     kernels.sumSteps(this.at.tp, this.at.fp, this.count, positives, negatives, RESULT);
@@ -39,5 +51,12 @@ export class WasmStepper implements Stepper {
       precisions: doubles[RESULT / 8 + 1],
       widestGap: doubles[RESULT / 8 + 2],
     };
+  }
+
+  private load(marks: Uint8Array, weights: FloatArray, start: number, end: number) {
+    const { workspace, at } = this;
+    workspace.write(marks.subarray(start, end), at.marks, U8);
+    workspace.writeDoubles(weights.subarray(start, end), at.weights, at.found);
+    return rankKernels(workspace);
   }
 }
