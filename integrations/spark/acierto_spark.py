@@ -1,6 +1,7 @@
 """Evaluate a Spark DataFrame with acierto: each partition becomes a saved state, and the states merge in a tree."""
 
 import json
+import re
 import subprocess
 import tempfile
 from contextlib import suppress
@@ -10,9 +11,19 @@ import pyarrow as pa
 from pyspark.sql import functions
 
 ROLES = ("truth", "predicted", "scores", "confidence", "weights", "by")
-REPEATED = ("by", "subject_to")
+REPEATED = ("by", "subject_to", "require")
+# For these, True and False are classes, and do not turn a flag on or off.
+LABELS = ("positive", "labels", "ignore", "average_over")
 # These bear on the report and not on the counts, so they go to the last merge.
-REPORTING = ("intervals", "level", "resamples", "seed")
+REPORTING = ("intervals", "level", "resamples", "seed", "require", "html", "save_state")
+
+
+class GateFailed(Exception):
+    """A gate in `require` does not hold on the whole frame. `report` is the report on it."""
+
+    def __init__(self, message, report):
+        super().__init__(message)
+        self.report = report
 
 
 def evaluate(frame, *, truth, command=("acierto",), depth=2, **options):
@@ -22,8 +33,7 @@ def evaluate(frame, *, truth, command=("acierto",), depth=2, **options):
     `command` starts acierto on the executors and on the driver. `depth` is that of the merging tree.
     """
     options = {"truth": truth, **options}
-    names = [name for role in ROLES for name in _as_list(options.get(role) or [])]
-    columns = [functions.col(f"`{name.replace('`', '``')}`") for name in dict.fromkeys(names)]
+    columns = [functions.col(f"`{name.replace('`', '``')}`") for name in _needed(frame.columns, options)]
     counting = _flags({name: value for name, value in options.items() if name not in REPORTING})
     reporting = _flags({name: value for name, value in options.items() if name in REPORTING})
     if options.get("similar_labels") == "keep":
@@ -31,33 +41,61 @@ def evaluate(frame, *, truth, command=("acierto",), depth=2, **options):
 
     # A task's state is its output, so Spark keeps one for each partition however often a task is tried.
     def count(batches):
-        first = next(batches, None)
+        first = next((batch for batch in batches if batch.num_rows), None)
         if first is not None:
             state = _saving([*command, "-", *counting], lambda pipe: _send(first, batches, pipe))
             yield pa.RecordBatch.from_pydict({"state": pa.array([state], pa.binary())})
 
-    def merge(*states):
+    def merge(left, right):
+        if left is None or right is None:
+            return left or right
         with tempfile.TemporaryDirectory() as folder:
-            return _saving([*command, "merge", *_write(states, folder)])
+            return _saving([*command, "merge", *_write([left, right], folder)])
 
     states = frame.select(columns).mapInArrow(count, "state binary").rdd.map(lambda row: bytes(row.state))
+    whole = states.treeAggregate(None, merge, merge, depth)
+    if whole is None:
+        raise ValueError("The frame has no rows, so there is nothing to evaluate.")
     with tempfile.TemporaryDirectory() as folder:
-        paths = _write([states.treeReduce(merge, depth)], folder)
-        return json.loads(_run([*command, "merge", *paths, "--json", *reporting]))
+        return json.loads(_run([*command, "merge", *_write([whole], folder), "--json", *reporting]))
 
 
 def _as_list(value):
     return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
+def _needed(columns, options):
+    """The frame's columns that the options may mean. The command then finds the very ones, as it does in a file."""
+    choices = [choice for role in ROLES for choice in _as_list(options.get(role) or [])]
+    if options.get("weights") == "none" and "none" not in columns:
+        choices.remove("none")
+    names = [name.strip() for choice in choices for name in ([choice] if choice in columns else choice.split(","))]
+    known = set(columns)
+    found = [[name] if name in known else _matching(columns, name) for name in names]
+    # With all the columns, the command can go by usual names and numbers, or say what the choices are.
+    if not all(found) or not (options.get("predicted") or options.get("scores")):
+        return columns
+    needed = {column for matches in found for column in matches}
+    return [column for column in columns if column in needed]
+
+
+def _matching(columns, name):
+    """Those that a pattern matches in any letter case, or that a path such as out[0].label starts with."""
+    top = re.split(r"[.\[]", name)[0]
+    pattern = "|".join(".*".join(map(re.escape, text.split("*"))) for text in (name, top))
+    return [column for column in columns if re.fullmatch(pattern, column, re.IGNORECASE)]
+
+
 def _flags(options):
     flags = []
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
-        if value is True:
-            flags.append(flag)
-        elif value is not None and value is not False:
+        if isinstance(value, bool) and name not in LABELS:
+            flags += [flag] if value else []
+        elif value is not None:
             items = [str(item) for item in _as_list(value)]
+            if name in LABELS and name != "positive" and not isinstance(value, str):
+                items = [f'"{item}"' if "," in item else item for item in items]
             flags += [f"{flag}={text}" for text in (items if name in REPEATED else [",".join(items)])]
     return flags
 
@@ -95,6 +133,9 @@ def _run(words, feed=None):
             child.kill()
             raise
         output, message = child.communicate()
+    message = message.decode(errors="replace").strip()
+    if child.returncode == 1 and output:
+        raise GateFailed(message, json.loads(output))
     if child.returncode != 0:
-        raise RuntimeError(f"acierto ended with status {child.returncode}: {message.decode(errors='replace').strip()}")
+        raise RuntimeError(f"acierto ended with status {child.returncode}: {message}")
     return output

@@ -95,6 +95,34 @@ class SparkTest(unittest.TestCase):
         self.assertTrue(marker.exists())
         self.assert_as_on_one_machine(report, "--truth=animal", "--predicted=guess")
 
+    def test_either_boolean_may_be_the_positive_class(self):
+        frame = self.spark.createDataFrame([(True, True), (True, False), (False, False)], "y boolean, guess boolean")
+        for positive, recall in ((True, 0.5), (False, 1)):
+            report = self.on_spark(frame, truth="y", predicted="guess", positive=positive)
+            self.assertEqual((report["positive"], report["metrics"]["recall"]), (positive, recall))
+
+    def test_gates_are_judged_on_the_whole(self):
+        # The first partition has one class, and so no ROC AUC of its own.
+        options = {"truth": "y", "scores": "p"}
+        report = self.on_spark(self.frame, **options, require=["rocAuc>=0.6", "accuracy>=0.5"])
+        with self.assertRaisesRegex(acierto_spark.GateFailed, "rocAuc>=0.999 fails") as failure:
+            self.on_spark(self.frame, **options, require="rocAuc>=0.999")
+        self.assertEqual(failure.exception.report["matrix"], report["matrix"])
+
+    def test_patterns_and_paths(self):
+        frame = self.frame.selectExpr(
+            "y", "p as prob_1", "1 - p as prob_0", "named_struct('site', site, 'all', array(1 - p, p)) as out"
+        )
+        matrix = self.on_spark(self.frame, truth="y", scores="p", threshold=0.4)["matrix"]
+        report = self.on_spark(frame, truth="Y", scores="prob_*", labels=[0, 1], threshold=0.4, by="out.site")
+        self.assertEqual((report["matrix"], len(report["groups"])), (matrix, 3))
+        self.assertEqual(self.on_spark(frame, truth="y", scores="out.all[1]", threshold=0.4)["matrix"], matrix)
+
+    def test_a_frame_with_no_rows_is_refused(self):
+        for frame in (self.frame.where("p > 2"), self.frame.limit(0)):
+            with self.assertRaisesRegex(ValueError, "no rows"):
+                self.on_spark(frame, truth="y", scores="p")
+
     def test_a_refusal_fails_the_job(self):
         frame = self.frame.withColumn("p", functions.expr("if(p = 0.25, null, p)"))
         with self.assertRaisesRegex(Exception, 'column "p" is missing'):

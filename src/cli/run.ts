@@ -1,86 +1,78 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { AciertoError } from '../errors/error.js';
 import { explained } from '../errors/guard.js';
-import { printable } from '../errors/show.js';
-import type { Model } from '../files/schema/models.js';
-import { compareCommand, evaluateCommand, mergeCommand } from './commands.js';
-import { addReadingFlags, addReportingFlags, asFlag, type Flags } from './flags.js';
-import { COMPARE_HELP, EVALUATE_HELP, MERGE_HELP, metricsHelp } from './help.js';
-import { checkOutputs, complain } from './output.js';
+import { show } from '../errors/show.js';
+import { startWorkersFor } from '../node/pool.js';
+import { suggestion } from '../options/suggestion.js';
+import { type CommandSpec, fullName, parserFor } from './command.js';
+import { COMPARE } from './commands/compare.js';
+import { EVALUATE } from './commands/evaluate.js';
+import { MERGE } from './commands/merge.js';
+import { asFlag, type Flags } from './flags/options.js';
+import { complain, print, printError } from './streams.js';
 
-/** Set by the build. */
-declare const VERSION: string;
+const COMMANDS: readonly CommandSpec[] = [COMPARE, MERGE];
 
+/** Status 1 is kept for gates, so that CI never reads a crash as a verdict on the model. */
 const BAD_INPUT = 2;
 
-function commandNamed(name: string, description: string, help: string): Command {
-  return new Command(name)
-    .description(description)
-    .addHelpText('after', help)
-    .exitOverride()
-    .configureOutput({
-      outputError: (message) =>
-        complain(
-          `${message
-            .replace(/^error: /, '')
-            .trim()
-            .replaceAll('\n', ' ')} See ${name} --help.`,
-        ),
-    });
+async function runCommand(
+  spec: CommandSpec,
+  words: readonly string[],
+  write: typeof printError = print,
+): Promise<number> {
+  let text = '';
+  const parser = parserFor(spec, (more) => {
+    text += more;
+  });
+  try {
+    parser.parse(words, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    // Commander also throws once it has given the help or the version.
+    if (error.exitCode === 0) return write(text).then(() => 0);
+    const reason = error.message.replace(/^error: /, '').replaceAll('\n', ' ');
+    throw new AciertoError('invalid-option', reason, `See ${fullName(spec)} --help.`);
+  }
+  const flags = parser.opts<Flags>();
+  // Workers boot while the rest of the program loads.
+  if (spec.readsFiles) startWorkersFor(parser.args, flags.threads);
+  if ((flags.html ?? flags.saveState) !== undefined) (await import('./output-files.js')).checkOutputs(flags);
+  return (await spec.load()).run(parser.args, flags);
 }
 
-function parse(command: Command, words: string[]): [string[], Flags] {
-  const flags = command.parse(words, { from: 'user' }).opts<Flags>();
-  checkOutputs(flags);
-  return [command.args, flags];
-}
+const commandNamed = (word: string | undefined): CommandSpec | undefined => COMMANDS.find(({ name }) => name === word);
 
-async function run(words: string[]): Promise<number> {
-  if (words[0] === 'metrics') {
-    process.stdout.write(metricsHelp());
-    return 0;
-  }
-  if (words[0] === 'merge') {
-    const command = commandNamed('acierto merge', 'Report on the rows of several saved states.', MERGE_HELP).argument(
-      '<states...>',
-    );
-    return mergeCommand(...parse(addReportingFlags(command, true), words.slice(1)));
-  }
-  if (words[0] === 'compare') {
-    const command = commandNamed(
-      'acierto compare',
-      'Compare models on the same rows, with paired tests.',
-      COMPARE_HELP,
-    ).argument('[files...]');
-    const models: Model[] = [];
-    for (const role of ['predicted', 'scores'] as const)
-      command.on(`option:${role}`, (name: string) => models.push({ role, name }));
-    return compareCommand(...parse(addReportingFlags(addReadingFlags(command), false), words.slice(1)), models);
-  }
-  const command = commandNamed('acierto', "Evaluate a classifier's predictions.", EVALUATE_HELP)
-    .argument('[files...]')
-    .version(VERSION);
-  addReportingFlags(addReadingFlags(command), true);
-  if (words.length === 0) command.help({ error: true });
-  return evaluateCommand(...parse(command, words));
-}
-
-function statusOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
-  // Status 1 is kept for gates, so that CI never reads a crash as a verdict on the model.
-  const failure = explained(error);
-  complain(
-    failure instanceof AciertoError ? failure.describe(asFlag) : `unexpected failure: ${printable(String(error))}`,
+async function help(subject: string | undefined): Promise<number> {
+  const spec = subject === undefined ? EVALUATE : commandNamed(subject);
+  if (spec) return runCommand(spec, ['--help']);
+  const { TOPICS } = await import('./topics.js');
+  const topic = TOPICS.get(subject as string);
+  if (topic) return print(topic()).then(() => 0);
+  const subjects = [...COMMANDS.map(({ name }) => name as string), ...TOPICS.keys()];
+  throw new AciertoError(
+    'invalid-option',
+    `There is no help on ${show(subject)}.`,
+    suggestion(subject as string, subjects),
   );
+}
+
+async function run(words: readonly string[]): Promise<number> {
+  const [first, ...rest] = words;
+  if (first === undefined) return runCommand(EVALUATE, ['--help'], printError).then(() => BAD_INPUT);
+  if (first === 'help') return help(rest[0]);
+  if (first === 'metrics') return help(first);
+  const spec = commandNamed(first);
+  return spec ? runCommand(spec, rest) : runCommand(EVALUATE, words);
+}
+
+async function refuse(error: unknown): Promise<number> {
+  const failure = explained(error);
+  await complain(failure instanceof AciertoError ? failure.describe(asFlag) : `unexpected failure: ${error}`);
   return BAD_INPUT;
 }
 
-export async function main(words: string[]): Promise<void> {
-  // A reader such as head may close the pipe early.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === 'EPIPE' ? process.exitCode : statusOf(error)),
-  );
-  process.exitCode = await run(words).catch(statusOf);
-  // Once the output is out, there is no need to wait for workers and memories to be taken down.
-  if (process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+export async function main(words: readonly string[]): Promise<void> {
+  // Every write has been waited for, so there is no need to wait for workers and memories to be taken down.
+  process.exit(await run(words).catch(refuse));
 }

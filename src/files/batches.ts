@@ -84,7 +84,7 @@ export class BatchReader {
       plan.fields.map(({ columns }, field) => indexes[field].get(columns[0]) as number),
     );
     try {
-      if (needsMatching(plan)) this.match(cells());
+      if (chunk.rows > 0 && needsMatching(plan)) this.match(cells());
       const fields = cells().map((columns, field) => this.convert(plan.fields[field], columns));
       return { rows: chunk.rows, fields, badRows: chunk.badRows, locate };
     } catch (error) {

@@ -28,6 +28,8 @@ export interface RoleChoices {
 export interface ReadingOptions {
   /** Of text files, as `TextDecoder` names it. UTF-8 by default. */
   encoding?: string;
+  /** The sheet of an .xlsx workbook, by its name. Needed only where several could hold the rows. */
+  sheet?: string;
   /** Between a text file's cells: one character, `'tab'` or `'space'`. */
   separator?: string;
   /** How a text file writes a quote inside a quoted cell: twice, or after a backslash. With `'none'`, no cell is quoted. */
@@ -75,6 +77,7 @@ export const FILE_RULES: Rules = {
   weights: name,
   by: names,
   encoding: rule(isEncoding, 'the name of an encoding, such as windows-1252 or utf-16le'),
+  sheet: rule(isName, "a sheet's name"),
   header: flag,
   similarLabels: oneOf('merge', 'keep'),
   id: names,
@@ -103,10 +106,10 @@ export interface Request {
 
 export function toRequest(given: FileOptions, rules = FILE_RULES): Request {
   const { truth, predicted, scores, confidence, weights, by, onProgress, signal } = checkOptions(given, rules);
-  const { encoding, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder } = given;
+  const { encoding, sheet, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder } = given;
   return {
     roles: { truth, predicted, scores, confidence, weights, by },
-    reading: { encoding, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder },
+    reading: { encoding, sheet, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder },
     options: Object.fromEntries(
       Object.entries(given).filter(([name, value]) => name in OPTION_RULES && value !== undefined),
     ),

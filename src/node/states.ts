@@ -1,10 +1,10 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { Codebook } from '../dataset/codebook.js';
 import { naming } from '../files/driver/refusals.js';
-import { keyOf } from '../label.js';
 import { checkSameOptions } from '../options/kept.js';
 import type { Options } from '../options/types.js';
 import { decodeState } from '../tally/state/container.js';
+import { inLabelOrder } from '../tally/state/reorder.js';
 import { Tally } from '../tally/tally.js';
 import { checkDistinct } from './folders.js';
 import { onPath, STANDARD_INPUT, sizeOf } from './paths.js';
@@ -35,13 +35,6 @@ async function readWhole(path: string): Promise<Uint8Array> {
   return Buffer.concat(pieces);
 }
 
-/** Whether two evaluations list the same classes, in an order that bears on nothing but their score columns. */
-function haveSameClasses({ labels = [], ordinal, threshold }: Options, other: Options): boolean {
-  const keys = new Set(labels.map(keyOf));
-  const isSameSet = other.labels?.length === keys.size && other.labels.every((label) => keys.has(keyOf(label)));
-  return isSameSet && !ordinal && !Array.isArray(threshold);
-}
-
 /** Saved states as one tally. `overrides` are options that do not bear on what was counted. */
 export async function mergeStates(
   paths: readonly string[],
@@ -52,13 +45,11 @@ export async function mergeStates(
   for (const path of paths) {
     const bytes = await readWhole(path);
     merged = naming(path === STANDARD_INPUT ? 'standard input' : path, () => {
-      const { options, state } = decodeState(bytes);
-      if (merged) {
-        const ours = merged.codebook.options;
-        // A shard with no rows had no truth to match its score columns with, so its `labels` do not count.
-        const fits = !state.task || !merged.codebook.task || haveSameClasses(ours, options);
-        checkSameOptions(ours, fits ? { ...options, labels: ours.labels } : options);
-      }
+      const ours = merged?.codebook.options;
+      const { options, state } = inLabelOrder(decodeState(bytes), ours?.labels);
+      // A shard with no rows had no truth to match its score columns with, so its `labels` do not count.
+      if (ours)
+        checkSameOptions(ours, state.task && merged?.codebook.task ? options : { ...options, labels: ours.labels });
       const tally =
         merged && (merged.codebook.task || !state.task)
           ? merged

@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { asFlag } from '../../src/cli/flags/options.js';
+import { FILE_RULES } from '../../src/files/options.js';
+import { expectClose } from '../core/helpers.js';
 import { command, file, inProject, json, refusal, run, scratch } from '../support/command.js';
 
 const labels = file('labels.csv', 'y_true,y_pred\n1,1\n1,0\n0,0\n0,0\n');
@@ -40,6 +43,35 @@ describe('output', () => {
     );
   });
 
+  test('the first line states every guess, however long', () => {
+    const path = file(`${'long-'.repeat(20)}name.csv`, 'truth,p_yes,p_no\n1,.9,.1\n0,.2,.8\n');
+    const [first] = run([path, '--scores', 'p_*']).stdout.split('\n');
+    expect(first).toMatch(/"p_yes", "p_no" for the classes 1, 0$/);
+    expect(run(['-', '--multilabel'], 'truth,pred\na;b,a\n').stdout).toMatch(/^.*lists split at ";"\n/);
+    expect(run(['-', '--scores', 'p_*'], 'truth,p_a,p_b\na,1,0\nb,0,1\n').stdout).toMatch(/^.*scores "p_a", "p_b"\n/);
+  });
+
+  test('a label spelt like an option is printed as it is', () => {
+    const path = file('ticks.csv', 'truth,predicted\n`labels`,`labels`\nb,b\n');
+    expect(refusal(path, '--labels', 'a,b')).toMatch(/is "`labels`", which is not among the --labels/);
+    expect(run([path]).stdout).toContain('`labels`');
+  });
+
+  test('every file option that a message mentions is a flag, and none is written as code', () => {
+    const sources = readdirSync(inProject('src'), { recursive: true, encoding: 'utf8' })
+      .filter((path) => /^(?!api|plot|errors).*\.ts$/.test(path))
+      .map((path) => readFileSync(inProject(`src/${path}`), 'utf8'));
+    const help = run(['--help']).stdout;
+    const flags = sources
+      .flatMap((text) => [...text.matchAll(/\boption\('(\w+)'(?:, '(\w+)')?/g)])
+      .filter(([, option]) => option in FILE_RULES)
+      .map(([, option, value]) => asFlag({ option, value }).split(' ')[0]);
+    expect(flags.length).toBeGreaterThan(50);
+    expect(flags.filter((flag) => !new RegExp(`^  ${flag}\\s`, 'm').test(help))).toEqual([]);
+    const code = sources.flatMap((text) => text.split('\n')).filter((line) => !/^\s*(\/\/|\/?\*)/.test(line));
+    expect(code.filter((line) => /\\`\w+\\`|'[^'`]* `\w+`[^'`]*'/.test(line))).toEqual([]);
+  });
+
   test('an output flag never overwrites data', () => {
     expect(refusal('--html', labels, labels)).toMatch(/--html would overwrite labels\.csv/);
     expect(readFileSync(labels, 'utf8')).toMatch(/^y_true/);
@@ -63,7 +95,7 @@ describe('gates', () => {
     ['recall>=', /number is missing/],
     ['recall>=90%', /no % sign/],
     ['recall>=0.4,fpr<=0.1', /repeat the flag/],
-    ['cost<=100', /--costs fp=1,fn=20/],
+    ['cost<=100', /needs --costs/],
     ['pr_auc>=0.5', /Did you mean "averagePrecision"/],
   ])('%s is refused with the way out', (gate, advice) => expect(refusal(labels, '--require', gate)).toMatch(advice));
 
@@ -87,7 +119,7 @@ describe('flags', () => {
     const { stdout } = run(['compare', fraud, '--scores', 'old', '--scores', 'new', ...goal]);
     const { threshold, metrics, groups } = json(fraud, '--scores', 'new', ...goal);
     expect(stdout).toMatch(new RegExp(`new +${threshold} +${metrics.recall.toFixed(4)}`));
-    expect(stdout).toContain(`On the goal, recall, new leads with ${metrics.recall.toFixed(4)}`);
+    expect(stdout).toContain('new wins on recall');
     expect(stdout).toMatch(new RegExp(`${groups[1].group.region} +[\\d,]+ +${groups[1].metrics.recall.toFixed(4)}`));
   });
 
@@ -110,24 +142,14 @@ describe('flags', () => {
     expect(json(path, '--ignore', '-100', '--labels', '"a,b",1')).toMatchObject({ skipped: 1, labels: ['a,b', 1] });
   });
 
-  test('a folder is its data files', () => {
-    mkdirSync(join(scratch, 'parts'));
-    for (const name of ['_SUCCESS', '.a.crc']) file(`parts/${name}`, '');
-    file('parts/a.csv', 'truth,predicted\n1,1\n');
-    file('parts/b.csv', 'Predicted,Truth\n1,0\n');
-    file('parts/c.csv', 'truth,predicted\n');
-    expect(json(join(scratch, 'parts')).matrix).toEqual([
-      [0, 1],
-      [0, 1],
-    ]);
-  });
-
   test.each([
     [['--frobnicate'], /unknown option/],
     [['--beta', 'big'], /--beta.*number/],
     [['--bins', '0'], /--bins is 0/],
     [['--scores', 'a', '--scores', 'b'], /acierto compare/],
     [['--tune', 'cost'], /--costs/],
+    [['--ignore', '0', '--ignore', '1'], /--ignore.*once/],
+    [['--save-state', '-'], /--quiet/],
     [['--truth', 'y_tru'], /Did you mean "y_true"/],
     [['--html', '/no/such/folder/x.html'], /no such file or folder/],
   ])('%j is refused', (flags, message) => expect(refusal(labels, ...flags)).toMatch(message));
@@ -135,6 +157,10 @@ describe('flags', () => {
   test('help is enough to start', () => {
     expect(run(['--help']).stdout).toMatch(/--require.*Examples:.*acierto compare/s);
     expect(run(['metrics']).stdout).toContain('labelRankingAveragePrecision');
+    expect(run(['help', 'merge']).stdout).toBe(run(['merge', '--help']).stdout);
+    expect(run(['help', 'columns']).stdout).toMatch(/'#3'.*y_true/s);
+    expect(refusal('help', 'colums')).toMatch(/Did you mean "columns"/);
+    expect(run([])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('Usage') });
   });
 });
 
@@ -145,7 +171,7 @@ describe('compare', () => {
     expect(Object.keys(models)).toEqual(['old', 'new']);
     expect(models.new.metrics.rocAuc).toBe(json(fraud, '--scores', 'new').metrics.rocAuc);
     const page = join(scratch, 'compare.html');
-    expect(run([...words, '--html', page]).stdout).toMatch(/new.*old/s);
+    expect(run([...words, '--html', page]).stdout).toMatch(/Verdict\nnew wins on \w+: it beats old by 0\.\d+/);
     expect(existsSync(page)).toBe(true);
   });
 
@@ -185,21 +211,42 @@ describe('saved states', () => {
     });
   });
 
+  test('a state comes through a pipe, and counts once', () => {
+    const rows = file('piped.csv', 'truth,predicted\n1,1\n0,1\n');
+    for (const [output, input] of [
+      ['-', '-'],
+      ['/dev/stdout', '/dev/stdin'],
+    ]) {
+      const script = `"$0" "$1" "$2" --quiet --save-state ${output} | "$0" "$1" merge ${input} --json`;
+      const { stdout } = spawnSync('sh', ['-c', script, process.execPath, command, rows], { encoding: 'utf8' });
+      expect(JSON.parse(stdout).samples).toBe(2);
+    }
+    const state = save('once', 'truth,predicted\n1,1\n0,1\n');
+    expect(refusal('merge', state, `${scratch}/./once.state`)).toMatch(/count twice/);
+  });
+
+  test('a score that may be a confidence is refused in the whole, and only there', () => {
+    const [high, low] = ['0.8', '0.2'].map((score) => save(score, `truth,score\n1,0.9\n0,${score}\n`, '--quiet'));
+    expect(refusal('merge', high)).toMatch(/between 0.5 and 1/);
+    expect(json('merge', high, low).samples).toBe(4);
+  });
+
+  test.each([[[]], [['--binned']]])('score columns may be in another order: %j', (more) => {
+    const flags = ['--scores', 'p_*', ...more];
+    const texts = [
+      'truth,p_a,p_b,p_c\na,.5,.3,.2\nb,.4,.35,.25\nc,.1,.2,.7\n',
+      'truth,p_c,p_a,p_b\na,.1,.6,.3\nc,.3,.5,.2\nb,.2,.1,.7\n',
+    ];
+    const states = texts.map((text, index) => save(`order${index}`, text, ...flags));
+    const whole = json(...texts.map((text, index) => file(`order${index}.csv`, text)), ...flags);
+    expectClose(json('merge', ...states), whole);
+  });
+
   test('the label checks wait for the whole', () => {
     const states = [save('upper', 'truth,predicted\nSpam,Spam\n'), save('lower', 'truth,predicted\nspam,spam\n')];
     expect(refusal('merge', ...states)).toMatch(/--similar-labels/);
     expect(json('merge', ...states, '--similar-labels', 'keep').labels).toEqual(['Spam', 'spam']);
   });
-});
-
-test('an empty part is passed over only in a job that finished', () => {
-  const folder = join(scratch, 'job');
-  mkdirSync(folder);
-  file('job/part-0.json', '');
-  file('job/part-1.json', '{"truth":1,"predicted":1}\n{"truth":0,"predicted":1}\n');
-  expect(refusal(folder)).toMatch(/part-0\.json.*empty/);
-  file('job/_SUCCESS', '');
-  expect(json(folder).samples).toBe(2);
 });
 
 test("pandas' JSON by column is refused with the way out", () => {

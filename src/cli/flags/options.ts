@@ -1,0 +1,90 @@
+// The options that flags stand for.
+
+import { AciertoError } from '../../errors/error.js';
+import type { Voice, Wording } from '../../errors/wording.js';
+import type { Model } from '../../files/schema/models.js';
+import { findMetric } from '../../metrics/catalogue.js';
+import type { FilesOptions } from '../../node/evaluate.js';
+import type { Goal, Options } from '../../options/types.js';
+import type { Bound } from './bounds.js';
+
+/** As commander gives them. */
+export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'intervals'> {
+  predicted?: string[];
+  scores?: string[];
+  /** Of a comparison: `predicted` and `scores` together, in order. */
+  models?: Model[];
+  skipMissing?: boolean;
+  tune?: string;
+  subjectTo?: Bound[];
+  intervals?: boolean;
+  level?: number;
+  resamples?: number;
+  seed?: number;
+  json?: boolean;
+  markdown?: boolean;
+  html?: string;
+  saveState?: string;
+  quiet?: boolean;
+  require?: Bound[];
+}
+
+function goalOf({ tune, subjectTo = [], costs }: Flags): Goal | undefined {
+  const refuse = (reason: Wording, advice?: Wording): never => {
+    throw new AciertoError('invalid-option', reason, advice);
+  };
+  if (tune === undefined)
+    return subjectTo.length > 0
+      ? refuse('--subject-to constrains --tune.', 'Add a goal, such as --tune recall.')
+      : undefined;
+  if (findMetric(tune).name === 'cost' && !costs)
+    refuse('--tune cost needs the costs.', 'Add them, as in --costs fp=1,fn=20.');
+  const bounds = subjectTo.map(({ name, operator, limit }) => {
+    const expected = findMetric(name).better === 'lower' ? '<=' : '>=';
+    return operator === expected || operator === '='
+      ? [name, limit]
+      : refuse(`A constraint on ${name} is written ${name}${expected}${limit}.`);
+  });
+  return { maximize: tune, ...(bounds.length > 0 && { subjectTo: Object.fromEntries(bounds) }) };
+}
+
+export function intervalsOf({ intervals, level, resamples, seed }: Flags): Options['intervals'] {
+  return (level ?? resamples ?? seed) === undefined ? intervals : { level, resamples, seed };
+}
+
+/** All but `predicted` and `scores`, which a comparison repeats. */
+export function optionsOf(flags: Flags): FilesOptions {
+  const {
+    predicted,
+    scores,
+    models,
+    skipMissing,
+    tune,
+    subjectTo,
+    intervals,
+    level,
+    resamples,
+    seed,
+    json,
+    markdown,
+    html,
+    saveState,
+    quiet,
+    require,
+    ...options
+  } = flags;
+  return {
+    ...options,
+    missing: skipMissing ? 'skip' : flags.missing,
+    threshold: goalOf(flags) ?? flags.threshold,
+    intervals: intervalsOf(flags),
+  };
+}
+
+/** How the command names an option: `similarLabels: 'keep'` is --similar-labels keep. */
+export const asFlag: Voice = ({ option, value }) => {
+  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (option === 'missing' && value === 'skip') return '--skip-missing';
+  if (value === false) return `--no-${name}`;
+  return value === undefined || value === true ? `--${name}` : `--${name} ${value}`;
+};
