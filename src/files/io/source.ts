@@ -40,6 +40,8 @@ export async function readBytes(source: Source, position: number, length: number
 }
 
 const BLOCK = 2 ** 21;
+/** Parquet's columns are read in turns, each from a place of its own. */
+const KEPT_BLOCKS = 16;
 
 /** Reads in large blocks, since each read of a `Blob` is slow to start, and a block ahead while they are read in order. */
 export function blobSource(blob: Blob, name: string): Source {
@@ -47,7 +49,10 @@ export function blobSource(blob: Blob, name: string): Source {
   const blockAt = (index: number): Promise<ArrayBuffer | Error> => {
     const read = (): Promise<ArrayBuffer> => blob.slice(index * BLOCK, (index + 1) * BLOCK).arrayBuffer();
     const block = blocks.get(index) ?? read().catch((error: Error) => error);
+    // The map is in order of last use.
+    blocks.delete(index);
     blocks.set(index, block);
+    if (blocks.size > KEPT_BLOCKS) blocks.delete(blocks.keys().next().value as number);
     return block;
   };
   const source = {
@@ -60,7 +65,6 @@ export function blobSource(blob: Blob, name: string): Source {
         const index = Math.floor(at / BLOCK);
         const pending = blockAt(index);
         if (blocks.has(index - 1)) blockAt(index + 1);
-        for (const held of blocks.keys()) if (Math.abs(held - index) > 1) blocks.delete(held);
         const block = await pending;
         if (!('byteLength' in block))
           throw fileError({ name }, `it could not be read (${block.message}).`, 'Choose it again.');
