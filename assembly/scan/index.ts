@@ -2,12 +2,14 @@
 
 export { parseDecimals } from './decimals';
 export * from './json';
-export { findRows, linesBefore, numberLines, raggedCells, raggedStart } from './rows';
-export { endsInQuotes, findCells, hasQuotedBreaks, indexLines, rowCount, strayQuote } from './structure';
+export { indexLines, linesBefore, numberLines } from './lines';
+export { hasEscapedQuote } from './quotes';
+export { findRows, narrowCodes, passedCount, raggedCount, wipePassed } from './rows';
+export { endsInQuotes, findCells, hasOddQuotes, hasQuotedBreaks, rowCount, strayQuote, unindexed } from './structure';
 export { codeTexts, prepareTexts, textCount } from './texts';
 
 // Exported only so that they are not inlined: as functions of their own, their loops keep everything in registers.
 export { parseLong, parseShort } from './decimals';
-export { findPlainCells } from './structure';
+export { findAnyCells, findPlainCells } from './structure';
 export { codeKnown, codeSingles } from './texts';
 export { ACIERTO } from '../constants';

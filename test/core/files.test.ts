@@ -156,7 +156,7 @@ describe('what could mislead is refused by its cause', () => {
     [
       'half-named score columns',
       'truth,b,a,rest\na,0.2,0.3,0.5\n',
-      /Only some/,
+      /another order/,
       { scores: 'b,a,rest', labels: ['a', 'b', 'c'] },
     ],
     ['a workbook', 'PK\x03\x04rest', /workbook/],

@@ -3,11 +3,10 @@
 import type { Scanner } from '../../engine/wasm/scan/scanner.js';
 import type { Source } from './source.js';
 
+export { SCAN_WINDOW } from '../../engine/wasm/scan/scanner.js';
+
 export const LF = 10;
 export const CR = 13;
-
-/** With its list of cell ends, a window of this size stays in the second-level cache. */
-export const SCAN_WINDOW = 2 ** 18;
 
 /** Fills the window from a position, and gives the last line of the file a line break. */
 export async function fillWindow(

@@ -3,15 +3,16 @@
 import { printable } from '../../errors/show.js';
 import { option, say } from '../../errors/wording.js';
 import { isMultilabel } from '../../options/types.js';
+import { hintsFor } from '../driver/hints.js';
 import type { Source } from '../io/source.js';
 import { openTable } from '../open.js';
 import type { Request } from '../options.js';
-import { hintsFor } from '../reading.js';
 import { columnError, findColumns, listOf, usualColumns, whatItHas } from '../schema/names.js';
 import { type Field, type Plan, planOf, type Role } from '../schema/plan.js';
 import type { Table } from '../table.js';
 import { foldName } from '../values/spelling.js';
 import { joinTables } from './join.js';
+import { isKeyName } from './keys.js';
 
 /** A file that holds one role. */
 export interface RoleFile {
@@ -24,15 +25,17 @@ export interface RoleFile {
 }
 
 /** pandas, R and Spark write their row index under these names. */
-const isIndex = (column: string): boolean =>
-  /^(|unnamed:0|index|indexlevel0|id|rowid|rownames)$/.test(foldName(column));
+const isIndex = (column: string): boolean => /^(|unnamed:0|index|indexlevel0|rownames)$/.test(foldName(column));
 
 /** The columns that a file holds for a role: those named, or its only one, or the one with a usual name, or all. */
 function columnsOfRole(table: Table, role: Role, named: string | undefined, { options, reading }: Request): string[] {
   if (named !== undefined) return findColumns(table, named);
-  const data = table.columns.filter(
-    (column) => !isIndex(column) && foldName(column) !== foldName(listOf(reading.id)[0] ?? ''),
-  );
+  const ids = findColumns(table, listOf(reading.id));
+  const others = table.columns.filter((column) => !isIndex(column) && !ids.includes(column));
+  // Of `class_id,class_name`, either may hold the role. So only a plain `id` is set aside, or a key among scores.
+  const isKey = (column: string): boolean =>
+    /^(row)?id$/.test(foldName(column)) || (role === 'scores' && isKeyName(column));
+  const data = others.filter((column) => !isKey(column));
   const usual = role === 'truth' || role === 'predicted' || role === 'scores' ? usualColumns(table, role) : [];
   if (table.columns.length === 1) return [...table.columns];
   if (data.length === 1 || usual.length === 1) return findColumns(table, data.length === 1 ? data : usual);
@@ -65,5 +68,5 @@ export async function openSeparate(
       );
     else fields.push({ role, argument, columns, file });
   }
-  return { table: joinTables(tables, listOf(request.reading.id)[0]), plan: planOf(fields, request) };
+  return { table: joinTables(tables, request.reading), plan: planOf(fields, request) };
 }

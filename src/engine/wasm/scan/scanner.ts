@@ -19,6 +19,12 @@ const LIGHT_TEXTS = 1024;
 const LIGHT_WINDOW = 2 ** 20;
 /** Columns are converted this many rows at a time. */
 const RUN = 2 ** 15;
+/** With its list of cell ends, a window of this size stays in the second-level cache. A longer one holds a single row. */
+export const SCAN_WINDOW = 2 ** 18;
+
+/** Matches assembly/scan/quotes.ts. */
+const QUOTINGS = ['double', 'backslash', 'none'] as const;
+export type Quoting = (typeof QUOTINGS)[number];
 
 /** Sized for the worst case. Pages that are never touched cost nothing. */
 function layOut() {
@@ -30,6 +36,7 @@ function layOut() {
     json: layout.take(JSON_BYTES),
     text: layout.take(MAX_WINDOW),
     ends: layout.take(4 * MAX_WINDOW),
+    passed: layout.take(16 * SCAN_WINDOW),
     lines: layout.take(MAX_WINDOW / 4 + 32),
     slots: layout.take(4 * 2 ** 21),
     entries: layout.take(32 * MAX_TEXTS),
@@ -48,8 +55,20 @@ export interface Structure {
   bytes: number;
   lines: number;
   endsInQuotes: boolean;
+  /** Whether one of those rows spans lines. */
+  hasQuotedBreaks: boolean;
+  /** Whether a quote stands inside an unquoted cell, or text follows a closing one. */
+  hasOddQuotes: boolean;
   /** The start of a quoted cell that spans lines and has text after its closing quote, or -1. */
   strayQuote: number;
+}
+
+/** A row that `findRows` took out, from `start` up to its line break. It came before `row`, and has no cells if it is blank. */
+export interface PassedRow {
+  row: number;
+  start: number;
+  end: number;
+  cells: number;
 }
 
 export class Scanner {
@@ -64,8 +83,8 @@ export class Scanner {
   private hasPowers = false;
   private separator = 0;
   private cells = 0;
-  /** The length of the text, until its line breaks have been indexed. Most windows never need that. */
-  private unindexed = -1;
+  /** The bytes whose line breaks are yet to be indexed. Most windows never need that. */
+  private unindexed = 0;
   /** The cells in a row. */
   width = 1;
 
@@ -95,36 +114,49 @@ export class Scanner {
     this.isLent = false;
   }
 
-  findCells(length: number, separator: string): Structure {
+  findCells(length: number, separator: string, quoting: Quoting): Structure {
     const { kernels, at } = this;
     this.separator = separator.charCodeAt(0);
-    this.cells = kernels.findCells(at.text, length, this.separator, at.ends);
-    this.unindexed = length;
+    this.cells = kernels.findCells(at.text, length, this.separator, QUOTINGS.indexOf(quoting), at.ends, at.lines);
+    this.unindexed = kernels.unindexed.value;
     this.isHeavy ||= length > LIGHT_WINDOW;
-    const bytes = this.startOf(this.cells);
+    const [bytes, rows] = [this.startOf(this.cells), kernels.rowCount.value];
+    const lines = kernels.hasQuotedBreaks.value ? this.linesBefore(bytes) : rows;
     return {
       cells: this.cells,
       bytes,
-      lines: kernels.hasQuotedBreaks.value ? this.linesBefore(bytes) : kernels.rowCount.value,
+      lines,
       endsInQuotes: kernels.endsInQuotes.value !== 0,
+      hasQuotedBreaks: lines > rows,
+      hasOddQuotes: kernels.hasOddQuotes.value !== 0,
       strayQuote: kernels.strayQuote.value ? kernels.strayQuote.value - at.text : -1,
     };
   }
 
-  /** Scans again, up to where a row was found to end. */
-  findCellsUpTo(rowEnd: number, separator: string): Structure {
-    // A CR at the end of the text would not count as a line break.
-    this.text[rowEnd - 1] = '\n'.charCodeAt(0);
-    return this.findCells(rowEnd, separator);
+  hasEscapedQuote(length: number): boolean {
+    return !!this.kernels.hasEscapedQuote(this.at.text, length);
   }
 
-  /** Keeps the rows of `width` cells and passes over empty ones. Stops at a ragged one. */
-  findRows(width: number): { rows: number; ragged?: { start: number; cells: number } } {
+  /** Keeps the rows of `width` cells, and takes out the others. Blank lines can be kept only as rows of one cell. */
+  findRows(width: number, keepsBlanks: boolean): { rows: number; ragged: number } {
     const { kernels, at } = this;
     this.width = width;
-    const rows = kernels.findRows(at.ends, this.cells, width, this.separator);
-    const cells = kernels.raggedCells.value;
-    return { rows, ragged: cells ? { start: kernels.raggedStart.value - at.text, cells } : undefined };
+    const rows = kernels.findRows(at.ends, this.cells, width, this.separator, keepsBlanks, at.passed, SCAN_WINDOW);
+    return { rows, ragged: kernels.raggedCount.value };
+  }
+
+  passedRows(): PassedRow[] {
+    const { kernels, at, words } = this;
+    return Array.from({ length: kernels.passedCount.value }, (_, index) => {
+      const entry = at.passed / 4 + 4 * index;
+      const [start, end] = [words[entry + 1] - at.text, words[entry + 2] - at.text];
+      return { row: words[entry], start, end, cells: words[entry + 3] };
+    });
+  }
+
+  /** Makes white space of the rows that were taken out. Until then, the cells after them cannot be read. */
+  wipePassed(): void {
+    this.kernels.wipePassed(this.at.passed);
   }
 
   /** The offset of a cell, counting through all rows. The byte before it ended the cell before. */
@@ -160,11 +192,15 @@ export class Scanner {
     );
   }
 
-  /** Numbers a column's cells by their bytes, in one series for all columns. False if there are too many. */
-  codeTexts(column: number, codes: Int32Array): boolean {
+  /**
+   * Numbers a column's cells by their bytes, in one series for all columns. False if there are too many.
+   * Bytes hold the codes only while `textCount` stays within 256.
+   */
+  codeTexts(column: number, codes: Int32Array | Uint8Array): boolean {
     let fits = true;
     this.inRuns(codes, column, (ends, rows) => {
       fits &&= this.kernels.codeTexts(ends, 4 * this.width, 1, rows, this.at.results);
+      if (codes instanceof Uint8Array) this.kernels.narrowCodes(this.at.results, rows);
     });
     return fits;
   }
@@ -212,17 +248,17 @@ export class Scanner {
   }
 
   private indexedLines(): number {
-    if (this.unindexed >= 0) this.kernels.indexLines(this.at.text, this.unindexed, this.at.lines);
-    this.unindexed = -1;
+    if (this.unindexed > 0) this.kernels.indexLines(this.at.text, this.unindexed, this.at.lines);
+    this.unindexed = 0;
     return this.at.lines;
   }
 
   private inRuns(
-    out: Int32Array | Float64Array,
+    out: Uint8Array | Int32Array | Float64Array,
     column: number,
     convert: (ends: number, rows: number, first: number) => void,
   ): void {
-    const Type = out instanceof Int32Array ? Int32Array : Float64Array;
+    const Type = out.constructor as Float64ArrayConstructor;
     for (let first = 0; first < out.length; first += RUN) {
       const rows = Math.min(RUN, out.length - first);
       convert(this.at.ends + 4 * (first * this.width + column), rows, first);
