@@ -78,7 +78,8 @@ function readAs(separator: string, lines: Line[], isKnown: (name: string) => boo
   const counted = hits.map((count, index) => (count < 2 && looksLikeData >= 0 && index > looksLikeData ? 0 : count));
   const most = Math.max(0, ...counted);
   const candidates = lines.map((_, index) => index).filter((index) => counted[index] === most);
-  const named = candidates.find((index) => Math.abs(widths[index] - width) <= 1) ?? candidates[0];
+  const within = (cells: number): number | undefined => candidates.find((at) => Math.abs(widths[at] - width) <= cells);
+  const named = within(0) ?? within(1) ?? candidates[0];
   // A title may mention the columns in passing, and labels under a lone name may hold spaces.
   const isTitle = separator === ' ' && (Math.abs(widths[named] - width) > 1 || widths[named] < 2);
   return {
@@ -100,11 +101,16 @@ function isProse(reading: Reading, other: Reading): boolean {
   return isBetter && isTable(other) && other.lines.some((row) => row.line === line && row.cells.length === other.width);
 }
 
+/** A lone name heads a lone column, whatever its cells hold, unless R has numbered the rows. */
+function hasLoneName({ lines, named, hits }: Reading, { isOneRole, isMultilabel }: CsvHints): boolean {
+  const isNumbered = !isMultilabel && lines.slice(named + 1).every(({ cells }, row) => cells[0] === String(row + 1));
+  return !!isOneRole && hits > 0 && lines[named].cells.length === 1 && !isNumbered;
+}
+
 /** Labels may hold spaces, and lists any separator. A file of one role is split there only if something else speaks for it. */
 function belongsToLabels({ separator, lines, regularity }: Reading, firstLine: string, hints: CsvHints): boolean {
   if (!hints.isOneRole || hints.names.some((name) => foldName(name) !== foldName(firstLine))) return false;
   const [{ cells: first }, ...rest] = lines;
-  if (first.length === 1 && knownNames(hints)(nameOf(firstLine, 0))) return true;
   if (separator === ' ') return !rest.every(({ cells }) => cells.every(isNumber)) && !/^".*" +".*"$/.test(firstLine);
   if (separator === '\t' || !hints.isMultilabel || foldName(first[0]) === 'id') return false;
   return regularity < 1 || !first.some((_, column) => rest.every(({ cells }) => isNumber(cells[column])));
@@ -129,7 +135,8 @@ export function findSeparator(scanner: Scanner, length: number, hints: CsvHints,
   if (given) return read(given);
 
   const text = scanner.text.subarray(0, length);
-  const readings = SEPARATORS.filter((separator) => text.includes(separator.charCodeAt(0))).map(read);
+  const present = SEPARATORS.filter((separator) => text.includes(separator.charCodeAt(0)));
+  const readings = present.map(read).filter((one) => !hasLoneName(one, hints));
   const withNames = readings.filter((one) => one.hits > 0 && !readings.some((other) => isProse(one, other)));
   if (withNames.length > 0) return bestBy(withNames, 'hits') as Reading;
 
