@@ -4,6 +4,7 @@ import { withoutValidity } from '../dataset/axis.js';
 import type { Column } from '../dataset/column.js';
 import { startOfRow, valueAt } from '../dataset/column.js';
 import type { ColumnInput, Columns, MatrixInput, Tensor } from '../dataset/inputs/types.js';
+import { asMatrix } from '../dataset/nesting.js';
 import type { Roles } from '../dataset/roles.js';
 import type { Engine } from '../engine/engine.js';
 import type { Label } from '../label.js';
@@ -16,6 +17,8 @@ export function toInputs({ groups, ...single }: Roles, engine: Engine): Columns 
 
 function toInput(column: Column, engine: Engine): ColumnInput | MatrixInput {
   const { rows, width, lists, type } = column;
+  // Only a tensor can say that its floats are halves.
+  if (lists && type === 'float16') return toInput(asMatrix({ ...column, argument: 'scores' }), engine);
   if (lists)
     return Array.from({ length: rows }, (_, row) => (lists.validity?.[row] === 0 ? null : listAt(column, row)));
   const { values, dictionary } = withoutValidity(engine, column);

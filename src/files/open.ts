@@ -2,8 +2,7 @@
 
 import { selectEngine } from '../engine/engine.js';
 import { option, say } from '../errors/wording.js';
-import { type CsvHints, openCsv } from './formats/csv/reader.js';
-import { openJson } from './formats/json/reader.js';
+import type { CsvHints } from './formats/csv/reader.js';
 import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } from './io/source.js';
 import type { ReadingOptions } from './options.js';
 import type { Table } from './table.js';
@@ -66,8 +65,8 @@ async function openText(source: Source, hints: OpenHints): Promise<Table> {
       say`If it is text, name the encoding with ${option('encoding')}, such as utf-16le.`,
     );
   if (/^\s*\{\s*("|\}|$)/.test(head) || (/\.(jsonl|ndjson)(\.gz)?$/i.test(source.name) && /^\s*[^\s[]/.test(head)))
-    return openJson(source, 'jsonl', hints);
+    return (await import('./formats/json/reader.js')).openJson(source, 'jsonl', hints);
   if (/^\s*\[\s*(\{|$)/.test(head) || (/^\s*\[/.test(head) && /\.json(\.gz)?$/i.test(source.name)))
-    return openJson(source, 'json', hints);
-  return openCsv(source, hints);
+    return (await import('./formats/json/reader.js')).openJson(source, 'json', hints);
+  return (await import('./formats/csv/reader.js')).openCsv(source, hints);
 }

@@ -1,7 +1,7 @@
 import * as flechette from '@uwdata/flechette';
 import * as arrow from 'apache-arrow';
 import { describe, expect, test } from 'vitest';
-import { confusionMatrix, Evaluator, evaluate } from '../../src/index.js';
+import { accuracy, confusionMatrix, Evaluator, evaluate } from '../../src/index.js';
 import { ENGINES, refusal } from './helpers.js';
 
 const numbers = [1, 0, 1, 1, 0, 0, 1];
@@ -29,6 +29,8 @@ const TYPES = {
   bool: [new arrow.Bool(), flechette.bool()],
   text: [new arrow.Utf8(), flechette.utf8()],
   dictionary: [new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32()), flechette.dictionary(flechette.utf8())],
+  large: [new arrow.LargeUtf8(), flechette.largeUtf8()],
+  codedScores: [new arrow.Dictionary(new arrow.Float32(), new arrow.Int8()), flechette.dictionary(flechette.float32())],
   pair: [new arrow.FixedSizeList(2, item(new arrow.Float32())), flechette.fixedSizeList(flechette.float32(), 2)],
   texts: [new arrow.List(item(new arrow.Utf8())), flechette.list(flechette.utf8())],
 };
@@ -41,6 +43,8 @@ describe.each(ENGINES)('%s', (engine) => {
       ['bool', 'truth', numbers.map(Boolean)],
       ['text', 'truth', texts],
       ['dictionary', 'truth', texts],
+      ['large', 'truth', texts],
+      ['codedScores', 'scores', scores],
       ['float16', 'scores', scores],
       ['float32', 'scores', scores],
       ['pair', 'scores', pairs],
@@ -53,10 +57,42 @@ describe.each(ENGINES)('%s', (engine) => {
       expect(refusal(() => report(vector(holed, TYPES[type]))).place).toMatchObject({ argument: role, row: 5 });
     });
 
+    test('times are groups by their ISO text', () => {
+      const types = [new arrow.TimestampMillisecond(), flechette.timestamp(flechette.TimeUnit.MILLISECOND)];
+      const report = (when) => evaluate({ truth: numbers, scores, groups: { when } }, { engine });
+      expect(report(vector(numbers, types))).toEqual(
+        report(numbers.map((label) => (label ? '1970-01-01T00:00:00.001Z' : '1970-01-01'))),
+      );
+    });
+
+    test('many texts of many lengths stay distinct', () => {
+      const many = Array.from({ length: 900 }, (_, row) => `${'ñ'.repeat(row % 9)}${row % 300}${'\0'.repeat(row % 2)}`);
+      const report = (truth) => confusionMatrix(truth, many, { engine });
+      expect(report(vector(many, TYPES.text)).labels).toEqual(report(many).labels);
+      expect(accuracy(vector(many, TYPES.text), many, { engine })).toBe(1);
+    });
+
     test('lists of text', () => {
       const report = (truth) => evaluate({ truth, predicted: lists.toReversed() }, { engine, multilabel: true });
       expect(report(vector(lists, TYPES.texts))).toEqual(report(lists));
     });
+  });
+
+  test('decimals are the nearest float as scores, and exact as labels', () => {
+    const decimals = (scale, ...unscaled) => {
+      const data = new Uint32Array(BigInt64Array.from(unscaled.flatMap((each) => [each, each >> 64n])).buffer);
+      return arrow.makeVector(
+        arrow.makeData({ type: new arrow.Decimal(scale, 38, 128), length: unscaled.length, data }),
+      );
+    };
+    const truth = [0, 0, 1];
+    for (const scale of [1, 30]) {
+      const unit = 10n ** BigInt(scale - 1);
+      const report = (given) => evaluate({ truth, scores: given }, { engine, threshold: 0.7 });
+      expect(report(decimals(scale, -3n * unit, 6n * unit, 7n * unit))).toEqual(report([-0.3, 0.6, 0.7]));
+    }
+    const wide = decimals(1, -20n, 10n ** 30n, 10n ** 30n + 1n);
+    expect(confusionMatrix(wide, wide, { engine }).labels).toEqual([-2, 10n ** 29n, `${10n ** 29n}.1`]);
   });
 
   test('tensors, typed rows, one-hot truth and codes are read as plain arrays are', () => {

@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { evaluateFile } from '../../src/files/index.js';
+import { blobSource } from '../../src/files/io/source.js';
+import { openTable } from '../../src/files/open.js';
 import { evaluate } from '../../src/index.js';
 import { evaluateFiles } from '../../src/node/index.js';
 import { file, inProject } from '../support/command.js';
@@ -59,6 +61,65 @@ test.each(['wasm', 'js'])('a Parquet code outside its dictionary is refused by %
   await expect(evaluateFile(new Blob([bytes]), { engine })).rejects.toThrow(/outside its dictionary/);
 });
 
+describe('Arrow', () => {
+  const bytesOf = (...names) => new Blob(names.map((name) => readFileSync(fixture(name))));
+
+  test('streams joined end to end are one table, unless their columns differ', async () => {
+    expect((await evaluateFile(bytesOf('stream.arrows', 'stream.arrows'))).samples).toBe(120);
+    await expect(evaluateFile(bytesOf('stream.arrows', 'delta.ipc'))).rejects.toThrow(/another Arrow stream/);
+    await expect(evaluateFile(bytesOf('stream.arrows', 'table.json'))).rejects.toThrow(/damaged/);
+    await expect(evaluateFile(bytesOf('lz4.feather', 'lz4.feather'))).rejects.toThrow(/joined end to end/);
+  });
+
+  test.each(['delta.ipc', 'replaced.ipc'])('the dictionary of %s changes between batches', async (name) => {
+    const { labels, matrix } = await evaluateFile(bytesOf(name), { truth: 'truth', predicted: 'truth' });
+    expect(Object.fromEntries(labels.map((label, at) => [label, matrix?.[at][at]]))).toEqual({ a: 2, b: 1, c: 2 });
+  });
+
+  test('batches share a dictionary, and the schema gives metadata', async () => {
+    const open = (blob) => openTable(blobSource(blob, 'table'), { names: [] });
+    const dictionaries: unknown[] = [];
+    for await (const { columns } of (await open(bytesOf('delta.ipc'))).read([{ column: 'truth', use: 'label' }])) {
+      expect(columns[0].type).toBe('ordered');
+      dictionaries.push(columns[0].dictionary);
+    }
+    expect(dictionaries[0]).toEqual(['b', 'a', 'c']);
+    expect(dictionaries[1]).toBe(dictionaries[0]);
+    expect((await open(bytesOf('../matrix/pyarrow-layouts.arrows'))).metadata?.get('made by')).toBe('matrix.py');
+  });
+
+  test.each(['union', 'out'])('the column %s is refused by name, as it holds no labels', (predicted) =>
+    expect(evaluateFile(bytesOf('../matrix/pyarrow-layouts.arrows'), { predicted })).rejects.toThrow(
+      `column "${predicted}" holds neither`,
+    ),
+  );
+});
+
+describe('.xlsx', () => {
+  const read = (name, options = {}) => evaluateFiles(fixture(name), options);
+
+  test('the sheet with the columns is read, past its title and its empty rows', async () => {
+    expect((await read('titled.xlsx')).matrix).toEqual(labels.matrix);
+    expect((await read('titled.xlsx', { truth: 'is_cat', scores: 'p_cat' })).metrics).toEqual(binary.metrics);
+  });
+
+  test('dates are groups, and a fault has the number of its row in the sheet', async () => {
+    const day = table.truth.map((_, row) => (row % 2 ? '2024-03-01T12:20:00.000Z' : '2024-02-29'));
+    const { groups } = evaluate({ truth: table.truth, predicted: table.predicted, groups: { day } });
+    expect((await read('titled.xlsx', { by: 'day' })).groups).toEqual(groups);
+    await expect(read('titled.xlsx', { predicted: 'gappy' })).rejects.toThrow(/row 7: column "gappy" is missing/);
+  });
+
+  test('one of several sheets must be named', async () => {
+    await expect(read('two-sheets.xlsx')).rejects.toThrow(/sheets "old", "new".*sheet/);
+    await expect(read('two-sheets.xlsx', { sheet: 'other' })).rejects.toThrow(/no sheet "other"/);
+    expect((await read('two-sheets.xlsx', { sheet: 'old' })).metrics.accuracy).toBe(0);
+    expect(await read('two-sheets.xlsx', { sheet: 'new', missing: 'skip' })).toMatchObject({ samples: 1, skipped: 1 });
+  });
+
+  test('another archive is refused', () => expect(read('arrays.npz')).rejects.toThrow(/\.npz.*Unzip it/));
+});
+
 describe('.npy', () => {
   const pair = (truth, scores, options = {}) =>
     evaluateFiles([], { truth: fixture(`${truth}.npy`), scores: fixture(`${scores}.npy`), ...options });
@@ -73,6 +134,13 @@ describe('.npy', () => {
     expect((await pair('truth-text', 'scores-fortran', { labels: ['cat', 'dog', 'ñu'] })).metrics).toEqual(
       matrix.metrics,
     );
+  });
+
+  test('a second array is refused, in a file and in a pipe', async () => {
+    const once = readFileSync(fixture('truth-int64.npy'));
+    const [predicted, twice] = [new Blob([once]), new Blob([once, once])];
+    for (const truth of [twice, twice.stream()])
+      await expect(evaluateFile({ truth, predicted })).rejects.toThrow(/more than one array/);
   });
 
   test('a pickle and a cut file are refused', async () => {
