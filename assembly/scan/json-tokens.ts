@@ -1,4 +1,5 @@
 // The tokens of JSON, checked as they are passed over. Each `skip` returns where its token ends, or 0 if there is none.
+// Entering a loop costs a check of the stack, so the usual case is settled before each.
 
 import { nonDigitsAt, nonDigitsIn } from './decimals';
 import { CR, LF, QUOTE, SPACE } from './structure';
@@ -34,7 +35,7 @@ export function setBreaksAreSpaces(areSpaces: bool): void {
 // @ts-ignore: decorator
 @inline
 export function skipSpaces(at: usize): usize {
-  while (load<u8>(at) <= SPACE && (spaces >> load<u8>(at)) & 1) at++;
+  if (load<u8>(at) <= SPACE) while (load<u8>(at) <= SPACE && (spaces >> load<u8>(at)) & 1) at++;
   return at;
 }
 
@@ -43,6 +44,7 @@ export function skipSpaces(at: usize): usize {
 @inline
 export function skipText(at: usize, text: usize, length: usize): usize {
   let same = <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(at), v128.load(text))));
+  if (same >= length) return at + length;
   for (let done: usize = 16; same < length; done += 16) {
     if (same < done) return 0;
     same += <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(at + done), v128.load(text + done))));
@@ -110,19 +112,23 @@ export function skipEscapes(at: usize): usize {
   }
 }
 
+/** A bit for each of 16 bytes that is a quote, a backslash or a control character. */
 // @ts-ignore: decorator
 @inline
-export function skipString(at: usize): usize {
-  at++;
+function marksAt(at: usize): u32 {
+  const bytes = v128.load(at);
+  const marks = v128.or(i8x16.eq(bytes, v128.load8_splat(BYTES)), i8x16.eq(bytes, v128.load8_splat(BYTES, 1)));
+  return i8x16.bitmask(v128.or(marks, controlsIn(bytes)));
+}
+
+export function skipRestOfString(at: usize): usize {
   do {
-    const bytes = v128.load(at);
-    const marks = v128.or(i8x16.eq(bytes, v128.load8_splat(BYTES)), i8x16.eq(bytes, v128.load8_splat(BYTES, 1)));
-    const stops = i8x16.bitmask(v128.or(marks, controlsIn(bytes)));
-    if (!stops) {
-      at += 16;
+    const marks = marksAt(at) | (marksAt(at + 16) << 16);
+    if (!marks) {
+      at += 32;
       continue;
     }
-    at += <usize>ctz(stops);
+    at += ctz(marks);
     if (load<u8>(at) == QUOTE) return at + 1;
     at = load<u8>(at) == BACKSLASH ? skipEscapes(at + 1) : 0;
   } while (at);
@@ -131,22 +137,51 @@ export function skipString(at: usize): usize {
 
 // @ts-ignore: decorator
 @inline
-function skipDigits(start: usize): usize {
-  let at = start;
-  while (true) {
-    const others = nonDigitsAt(at);
-    if (others) return at + <usize>ctz(others) == start ? 0 : at + <usize>ctz(others);
-    at += 16;
+export function skipString(start: usize): usize {
+  const at = start + 1 + ctz(marksAt(start + 1) | 0x10000);
+  return load<u8>(at) == QUOTE ? at + 1 : skipRestOfString(at);
+}
+
+/** Only one that has no escape. */
+// @ts-ignore: decorator
+@inline
+export function skipPlainString(start: usize): usize {
+  let at = start + 1,
+    marks = marksAt(at);
+  if (!marks) {
+    do marks = marksAt((at += 16));
+    while (!marks);
   }
+  at += ctz(marks);
+  return load<u8>(at) == QUOTE ? at + 1 : 0;
+}
+
+/** The first byte that is no digit, where `others` has a bit for each such among the first 16. */
+// @ts-ignore: decorator
+@inline
+function endOfDigits(at: usize, others: i32): usize {
+  if (!others) {
+    do others = nonDigitsAt((at += 16));
+    while (!others);
+  }
+  return at + <usize>ctz(others);
+}
+
+// @ts-ignore: decorator
+@inline
+function skipDigits(start: usize): usize {
+  const others = nonDigitsAt(start);
+  return others & 1 ? 0 : endOfDigits(start, others);
 }
 
 /** Python's NaN and Infinity are words too. */
 // @ts-ignore: decorator
 @inline
 export function skipNumberOrWord(start: usize): usize {
-  const first = start + <usize>(load<u8>(start) == MINUS);
-  let at = skipDigits(first);
-  if (!at) {
+  const sign = i32(load<u8>(start) == MINUS);
+  const first = start + sign;
+  let at = endOfDigits(start, nonDigitsAt(start) ^ sign);
+  if (at == first) {
     const word = load<u32>(start);
     if (word == TRUE || word == NULL) return start + 4;
     if (word == FALS && load<u8>(start, 4) == E) return start + 5;

@@ -10,6 +10,7 @@ import {
   OPEN_OBJECT,
   setBreaksAreSpaces,
   skipNumberOrWord,
+  skipPlainString,
   skipSpaces,
   skipString,
   skipText,
@@ -20,13 +21,15 @@ export { fillAbsentCells, listJsonItems } from './json-cells';
 export { addJsonEdge, prepareJsonPaths } from './json-paths';
 // Exported only so that they are not inlined into the loop over values.
 export { itemOf, readStep } from './json-paths';
-export { skipEscapes } from './json-tokens';
+export { skipEscapes, skipRestOfString } from './json-tokens';
 
 /** A frame is [ context | slot | index ] of an open list or object. The room for them matches src/engine/wasm/scan/json.ts. */
 const FRAME_BYTES: usize = 16,
   STACK_BYTES: usize = 1 << 24;
 /** The index of a frame that is no list. */
 const IN_OBJECT = -1;
+/** After a line that the short way could not take. */
+const ROWS_BETWEEN_TRIES: u32 = 16;
 const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 
 let cells: usize, mostRows: u32, stack: usize, metLists: usize, rowLines: usize, badRows: usize;
@@ -54,7 +57,9 @@ export function prepareJsonRows(
 // @ts-ignore: decorator
 @inline
 function clearCells(cell: usize, bytes: usize): void {
-  for (; bytes; bytes -= 8) store<u64>(cell + bytes, absentCell());
+  if (!bytes) return;
+  do store<u64>(cell + bytes, absentCell());
+  while ((bytes -= 8));
 }
 
 /** Passes over one value and fills its row of cells. Returns where it ends, or 0 if it is not valid. */
@@ -148,22 +153,70 @@ function skipBreak(at: usize): usize {
   return load<u8>(at) == CR && load<u8>(at, 1) == LF ? at + 2 : at + 1;
 }
 
+/**
+ * The short way, for as long as lines take only foreseen steps between plain values. It makes no call and keeps no
+ * stack, so all stays in registers. Sets `jsonEnd`, and returns the first row left.
+ */
+export function followFlatLines(at: usize, end: usize, row: usize, stop: usize): usize {
+  const table = steps;
+  let step = table + STEP_BYTES,
+    context = OPENING;
+  jsonEnd = at;
+  clearCells(row, unwanted - 8);
+  while (load<u32>(step) == context) {
+    at = skipText(at, step + 16, load<u32>(step, 4));
+    if (!at) break;
+    const node = load<u32>(step, 8);
+    if (node == CLOSED) {
+      if (load<u8>(at) != LF && (load<u8>(at++) != CR || load<u8>(at) != LF)) break;
+      jsonEnd = ++at;
+      row += unwanted;
+      if (at == end || row == stop) break;
+      clearCells(row, unwanted - 8);
+      step = table + STEP_BYTES;
+      context = OPENING;
+      continue;
+    }
+    store<u32>(row + node, at - 1);
+    at = load<u8>(at) == QUOTE ? skipPlainString(at) : skipNumberOrWord(at);
+    if (!at) break;
+    store<u32>(row + node, at, 4);
+    step = table + load<u32>(step, 12);
+    context = WITHIN;
+  }
+  return row;
+}
+
 /** Scans whole lines, and returns the number of rows. A blank line has none, and one that is not an object is bad. */
 export function scanJsonLines(at: usize, end: usize): u32 {
   setBreaksAreSpaces(false);
   jsonBadCount = 0;
   let rows: u32 = 0,
-    lines: u32 = 0;
+    lines: u32 = 0,
+    nextTry: u32 = 0;
   do {
+    if (rows >= nextTry) {
+      const done = u32(followFlatLines(at, end, cells + rows * unwanted, cells + mostRows * unwanted) - cells) / unwanted;
+      nextTry = done + (done > rows ? 1 : ROWS_BETWEEN_TRIES);
+      while (rows < done) store<u32>(rowLines + 4 * rows++, lines++);
+      at = jsonEnd;
+      continue;
+    }
     if (load<u8>(at) != OPEN_OBJECT) at = skipSpaces((load<u32>(at) & 0xffffff) == BYTE_ORDER_MARK ? at + 3 : at);
     if (!isBreak(at)) {
+      // After a fault this is address 0, where the memory is all zeros.
       let next = load<u8>(at) == OPEN_OBJECT ? scanRecord(at, cells + rows * unwanted) : 0;
-      if (next) next = skipSpaces(next);
-      if (!next || !isBreak(next)) {
-        for (next = at; !isBreak(next);) next++;
-        listBadRow(rows, at, next);
-      }
       store<u32>(rowLines + 4 * rows++, lines);
+      if (load<u8>(next) == LF) {
+        at = next + 1;
+        lines++;
+        continue;
+      }
+      next = skipSpaces(next);
+      if (!isBreak(next)) {
+        for (next = at; !isBreak(next);) next++;
+        listBadRow(rows - 1, at, next);
+      }
       at = next;
     }
     at = skipBreak(at);

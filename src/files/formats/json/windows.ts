@@ -1,7 +1,7 @@
 // Cutting JSON text into windows of whole records.
 
 import { MAX_WINDOW } from '../../../engine/wasm/scan/scanner.js';
-import { CR, LF } from '../../io/scanning.js';
+import { CR, LF, SCAN_WINDOW } from '../../io/scanning.js';
 import { fileError, readBytes, type Source } from '../../io/source.js';
 import { lenientText } from '../../io/utf8.js';
 import { LINE_TOO_LONG, MAX_LINE } from '../../table.js';
@@ -11,6 +11,8 @@ import type { Records } from './records.js';
 export const WINDOW_ROOM = MAX_WINDOW;
 /** A line at the limit, with its CRLF. */
 const LONGEST = MAX_LINE + 2;
+/** With fewer in a window, the work for each window weighs more than the cache that a longer one would lose. */
+const FEW_LINES = 1024;
 
 const [QUOTE, COMMA, OPEN_LIST, BACKSLASH, OPEN_OBJECT, CLOSE_OBJECT] = [34, 44, 91, 92, 123, 125];
 export const CLOSE_LIST = 93;
@@ -57,7 +59,7 @@ export class Cursor {
   /** The lines that start before `end`. The cursor moves past each lot when the next is asked for. */
   async *lines<T extends Progress>(read: Read<T>, end: number): AsyncGenerator<T> {
     while (this.position < end) {
-      const length = await this.fillWithLines(end - this.position);
+      const [length, first] = [await this.fillWithLines(end - this.position), this.place];
       if (length === 0) return;
       for (let from = 0; from < length; ) {
         const records = read(from, length);
@@ -66,6 +68,7 @@ export class Cursor {
         from = records.end;
       }
       this.position += length;
+      if (this.place - first < FEW_LINES && this.size < 4 * SCAN_WINDOW) this.grow();
     }
   }
 
