@@ -196,7 +196,8 @@ export function scanJsonLines(at: usize, end: usize): u32 {
     nextTry: u32 = 0;
   do {
     if (rows >= nextTry) {
-      const done = u32(followFlatLines(at, end, cells + rows * unwanted, cells + mostRows * unwanted) - cells) / unwanted;
+      const done =
+        u32(followFlatLines(at, end, cells + rows * unwanted, cells + mostRows * unwanted) - cells) / unwanted;
       nextTry = done + (done > rows ? 1 : ROWS_BETWEEN_TRIES);
       while (rows < done) store<u32>(rowLines + 4 * rows++, lines++);
       at = jsonEnd;
