@@ -60,28 +60,34 @@ export function viewLike<T extends NumericArray>(like: T, buffer: ArrayBufferLik
   return new Type(buffer, byte, length);
 }
 
-/** Zeros for an array that jobs will read. It is shared if there is a crew, which saves copying it. */
-export function arrayForJobs<T extends NumericArray>(like: T, length: number): T {
-  if (!crew) return arrayLike(like, length);
-  const array = viewLike(like, crew.allocate(length * like.BYTES_PER_ELEMENT), 0, length);
-  bytesOf(array).fill(0);
-  return array;
+/** A smaller array is seldom read by several threads, and is cheap to copy when it is. */
+const WORTH_SHARING = 2 ** 18;
+
+function sharedLike<T extends NumericArray>(like: T, length: number): T | undefined {
+  const bytes = length * like.BYTES_PER_ELEMENT;
+  return crew && bytes >= WORTH_SHARING ? viewLike(like, crew.allocate(bytes), 0, length) : undefined;
 }
 
-function joinShared<T extends NumericArray>(lent: Crew, pieces: readonly T[]): T {
-  const length = pieces.reduce((total, piece) => total + piece.length, 0);
-  const whole = viewLike(pieces[0], lent.allocate(length * pieces[0].BYTES_PER_ELEMENT), 0, length);
-  let at = 0;
-  for (const piece of pieces) {
-    setValues(whole, piece, at);
-    at += piece.length;
-  }
+/** Zeros for an array that jobs will read. It is shared if there is a crew, which saves copying it. */
+export function arrayForJobs<T extends NumericArray>(like: T, length: number): T {
+  const shared = sharedLike(like, length);
+  if (shared) bytesOf(shared).fill(0);
+  return shared ?? arrayLike(like, length);
+}
+
+function joinShared<T extends NumericArray>(pieces: readonly T[]): T | undefined {
+  const whole = sharedLike(
+    pieces[0],
+    pieces.reduce((total, { length }) => total + length, 0),
+  );
+  for (let index = 0, at = 0; whole && index < pieces.length; at += pieces[index++].length)
+    setValues(whole, pieces[index], at);
   return whole;
 }
 
 /** Arrays of one type end to end, for any number of `runJobs` to read with no further copy. */
 export const forJobs = <T extends NumericArray>(...pieces: T[]): T =>
-  crew && !(pieces.length === 1 && isShared(pieces[0])) ? joinShared(crew, pieces) : concatenate(pieces);
+  pieces.length === 1 && isShared(pieces[0]) ? pieces[0] : (joinShared(pieces) ?? concatenate(pieces));
 
 /** Always a copy, and a shared one if there is a crew. */
-export const copyForJobs = <T extends NumericArray>(array: T): T => (crew ? joinShared(crew, [array]) : copyOf(array));
+export const copyForJobs = <T extends NumericArray>(array: T): T => joinShared([array]) ?? copyOf(array);

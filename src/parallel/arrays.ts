@@ -32,17 +32,21 @@ export function inSharedMemory<T>(value: T, allocate: Crew['allocate']): T {
       end: Math.max(end, byteOffset + byteLength),
     });
   }
-  const copies = new Map<ArrayBufferLike, { start: number; copy: SharedArrayBuffer }>();
-  for (const [buffer, { start, end }] of stretches) {
-    const copy = allocate(end - start);
-    new Uint8Array(copy).set(new Uint8Array(buffer, start, end - start));
-    copies.set(buffer, { start, copy });
+  if (stretches.size === 0) return value;
+  const room = ({ start, end }: { start: number; end: number }): number => 8 * Math.ceil((end - start) / 8);
+  const shared = allocate([...stretches.values()].reduce((total, stretch) => total + room(stretch), 0));
+  const shifts = new Map<ArrayBufferLike, number>();
+  let at = 0;
+  for (const [buffer, stretch] of stretches) {
+    new Uint8Array(shared, at).set(new Uint8Array(buffer, stretch.start, stretch.end - stretch.start));
+    shifts.set(buffer, at - stretch.start);
+    at += room(stretch);
   }
   const moved = (part: unknown): unknown => {
     if (Array.isArray(part)) return part.map(moved);
     if (holdsObjects(part)) return Object.fromEntries(Object.entries(part).map(([key, own]) => [key, moved(own)]));
-    const place = isNumericArray(part) && copies.get(part.buffer);
-    return place ? viewLike(part, place.copy, part.byteOffset - place.start, part.length) : part;
+    if (!isNumericArray(part) || isShared(part)) return part;
+    return viewLike(part, shared, part.byteOffset + (shifts.get(part.buffer) as number), part.length);
   };
-  return copies.size > 0 ? (moved(value) as T) : value;
+  return moved(value) as T;
 }

@@ -11,6 +11,8 @@ import type { Session } from './serve.js';
 /** A blocked thread cannot hear that a worker has died, so after this long it does that worker's job itself. */
 const PATIENCE_MS = 5000;
 
+const WORTH_A_WORKER = 2 ** 24;
+
 export interface CrewInput {
   job: string;
   inputs: readonly unknown[];
@@ -21,7 +23,11 @@ export interface CrewInput {
 export function onThreads<T>(threads: Threads | undefined, choice: EngineChoice | undefined, work: () => T): T {
   if (!threads?.pool.sharesMemory || threads.most < 2) return work();
   const { pool, most } = threads;
-  const allocate: Crew['allocate'] = (bytes) => pool.memory.take(bytes);
+  const allocate: Crew['allocate'] = (bytes) => {
+    // Jobs will follow, and workers can start while their input is copied.
+    pool.hire(Math.min(most - 1, Math.floor(bytes / WORTH_A_WORKER)));
+    return pool.memory.take(bytes);
+  };
   const run: Crew['run'] = (engine, job, inputs) =>
     pool.memory.lend(() => {
       const input: CrewInput = { job: job.name, inputs: inSharedMemory(inputs, allocate), engine: choice };
@@ -32,7 +38,11 @@ export function onThreads<T>(threads: Threads | undefined, choice: EngineChoice 
       });
       return takePart(round, (index) => job.run(engine, inputs[index]));
     });
-  return pool.memory.lend(() => withCrew({ size: most, allocate, run }, work));
+  try {
+    return pool.memory.lend(() => withCrew({ size: most, allocate, run }, work));
+  } finally {
+    pool.rest();
+  }
 }
 
 /** Every job's outcome. */

@@ -67,7 +67,13 @@ export class Pool {
 
   leave(round: number): void {
     this.rounds.delete(round);
+    this.rest();
+  }
+
+  /** After any use. Shared memory is kept only as long as there are workers, whose end lets it go. */
+  rest(): void {
     if (this.rounds.size === 0) for (const thread of this.threads) thread.hold?.(false);
+    if (this.threads.length === 0) this.memory.clear();
   }
 
   /** Ends the workers, and fails any call that is using them. A later call starts new ones. */

@@ -14,8 +14,8 @@ export interface Piece {
 /** Of many files, a smaller one is one piece, and is not opened until then. */
 const WORTH_CUTTING = 2 ** 22;
 const FEW_FILES = 8;
-/** So many files keep all threads busy as they are, unless one is much larger than the rest. */
-const MANY_FILES = 64;
+/** A file with a smaller share of all the bytes does not hold up the other threads. */
+const SMALL_SHARE = 1 / 64;
 
 /** A piece holds at most this many spans of a typed file, and at most this share of those that are left. */
 const MOST_SPANS = 8;
@@ -44,7 +44,7 @@ function share({ start, end }: Span, spans: readonly Span[], size: number): numb
 export async function listPieces(tables: Tables): Promise<{ pieces: Piece[]; spanCount: number }> {
   const sizes = tables.inputs.map(({ size }) => size);
   const total = sizes.reduce((sum: number, size = 0) => sum + size, 0);
-  const least = sizes.length <= FEW_FILES ? 0 : Math.max(WORTH_CUTTING, total / MANY_FILES);
+  const least = sizes.length <= FEW_FILES ? 0 : Math.max(WORTH_CUTTING, total * SMALL_SHARE);
   // Opening the next file closes this one, which a stream would not survive.
   const mayCut = !sizes.includes(undefined);
   const pieces: Piece[] = [];
