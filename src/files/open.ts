@@ -7,9 +7,7 @@ import { damaged, fileError, gunzipped, readBytes, type Source, transcoded } fro
 import type { ReadingOptions } from './options.js';
 import type { Table } from './table.js';
 
-export interface OpenHints extends CsvHints, ReadingOptions {
-  sheet?: string;
-}
+export interface OpenHints extends CsvHints, ReadingOptions {}
 
 const ZIP = 'PK\x03\x04';
 const SAVE_AS = 'Save the data as CSV, JSON Lines, Parquet, Arrow or .npy.';

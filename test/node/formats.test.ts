@@ -160,7 +160,7 @@ describe('separate files', () => {
       [1, 0],
       [1, 1],
     ]);
-    await expect(join(key, entry)).rejects.toThrow(/line 2 has the id "a".*line 1 has 7/);
+    await expect(join(key, entry)).rejects.toThrow(/line 2: column "id" is "a".*line 1 has 7/);
   });
 
   test.each([

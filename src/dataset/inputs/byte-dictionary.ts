@@ -2,13 +2,18 @@
 
 const HEAD = 3;
 
+/** Four words for each length up to 16, with ones in that many bytes. */
+const MASKS = /* @__PURE__ */ new Int32Array(
+  new Uint8Array(17 * 16).map((_, at) => (at % 16 < at >> 4 ? 255 : 0)).buffer,
+);
+
 export class ByteDictionary {
   readonly values: unknown[] = [];
-  /** Entries of [ hash | length | code | the bytes, padded with zeros ], in words. None lies at 0. */
+  /** Entries of [ hash | length | code | the bytes, padded with zeros to 16 or more ], in words. None lies at 0. */
   private words = new Int32Array(256);
   private end = 1;
   /** Where entries lie, by open addressing. At most a quarter are taken. */
-  private slots = new Int32Array(64);
+  private slots = new Int32Array(256);
 
   constructor(private readonly spell: (bytes: Uint8Array) => unknown) {}
 
@@ -16,50 +21,46 @@ export class ByteDictionary {
     return 4 * this.end;
   }
 
-  /** The run is written as the next entry, which is kept only if it is new. */
+  /** The first four words are taken with no branch on the length, which a processor could not predict. */
   codeOf(view: DataView, start: number, length: number): number {
-    const { end, slots } = this;
-    const size = HEAD + (length >> 2) + 1;
-    if (end + size > this.words.length) this.growWords(end + size);
-    const { words } = this;
-    let hash = length;
-    let to = end + HEAD;
-    let at = start;
-    for (; at + 4 <= start + length; at += 4) {
-      words[to] = view.getInt32(at, true);
-      hash = mix(hash, words[to++]);
-    }
-    let last = 0;
-    for (let byte = start + length - 1; byte >= at; byte--) last = (last << 8) | view.getUint8(byte);
-    words[to] = last;
-    hash = mix(hash, last);
+    if (start + length + 16 > view.byteLength) return this.codeOf(padded(view, start, length), 0, length);
+    const masks = 4 * Math.min(length, 16);
+    const a = view.getInt32(start, true) & MASKS[masks];
+    const b = view.getInt32(start + 4, true) & MASKS[masks + 1];
+    const c = view.getInt32(start + 8, true) & MASKS[masks + 2];
+    const d = view.getInt32(start + 12, true) & MASKS[masks + 3];
+    let hash = mix(mix(mix(mix(length, a), b), c), d);
+    for (let at = 16; at < length; at += 4) hash = mix(hash, wordAt(view, start, length, at));
+    const { words, slots } = this;
     for (let slot = hash; ; slot++) {
       const entry = slots[slot & (slots.length - 1)];
-      if (entry === 0) break;
-      if (words[entry] !== hash || words[entry + 1] !== length) continue;
-      let same = HEAD;
-      while (same < size && words[entry + same] === words[end + same]) same++;
-      if (same === size) return words[entry + 2];
+      if (entry === 0) return this.keep(view, start, length, hash);
+      const first = entry + HEAD;
+      const differences = (words[first] ^ a) | (words[first + 1] ^ b) | (words[first + 2] ^ c) | (words[first + 3] ^ d);
+      if (differences | (words[entry] ^ hash) | (words[entry + 1] ^ length)) continue;
+      let at = 16;
+      while (at < length && words[first + (at >> 2)] === wordAt(view, start, length, at)) at += 4;
+      if (at >= length) return words[entry + 2];
     }
-    return this.keep(hash, length, size);
   }
 
-  private growWords(least: number): void {
-    const words = new Int32Array(2 * least);
-    words.set(this.words);
-    this.words = words;
-  }
-
-  private keep(hash: number, length: number, size: number): number {
-    const { end, words, slots, values } = this;
-    const code = values.push(this.spell(new Uint8Array(words.buffer, 4 * (end + HEAD), length))) - 1;
-    words.set([hash, length, code], end);
+  private keep(view: DataView, start: number, length: number, hash: number): number {
+    const { end, slots, values } = this;
+    this.end += HEAD + Math.max(4, Math.ceil(length / 4));
+    if (this.end > this.words.length) {
+      const old = this.words;
+      this.words = new Int32Array(2 * this.end);
+      this.words.set(old);
+    }
+    const bytes = new Uint8Array(this.words.buffer, 4 * (end + HEAD), length);
+    bytes.set(new Uint8Array(view.buffer, view.byteOffset + start, length));
+    const code = values.push(this.spell(bytes)) - 1;
+    this.words.set([hash, length, code], end);
     if (4 * code > slots.length) {
       this.slots = new Int32Array(4 * slots.length);
       for (const entry of slots) if (entry) this.place(entry);
     }
     this.place(end);
-    this.end += size;
     return code;
   }
 
@@ -74,4 +75,14 @@ export class ByteDictionary {
 function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
+}
+
+const wordAt = (view: DataView, start: number, length: number, at: number): number =>
+  view.getInt32(start + at, true) & MASKS[4 * Math.min(length - at, 4)];
+
+/** For a run so near the end of its buffer that whole words cannot be read there. */
+function padded({ buffer, byteOffset }: DataView, start: number, length: number): DataView {
+  const bytes = new Uint8Array(length + 16);
+  bytes.set(new Uint8Array(buffer, byteOffset + start, length));
+  return new DataView(bytes.buffer);
 }
