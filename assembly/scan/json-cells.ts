@@ -13,7 +13,7 @@ import {
   skipSpaces,
   skipString,
 } from './json-tokens';
-import { QUOTE } from './structure';
+import { QUOTE } from './blocks';
 
 /** The cell of a path that a record lacks holds this `null`. Kernels read a little way to either side of a value. */
 const ABSENT_TEXT = memory.data<u32>([0, 0, 0, 0, 0, 0, NULL, 0]) + 24;

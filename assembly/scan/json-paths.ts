@@ -10,8 +10,8 @@
 //   step  [ context | length | the node it leads to, or CLOSED | the slot after that | up to 48 bytes ]      u32 each
 // Its context is the object's node, plus OPENING or WITHIN.
 
-import { BACKSLASH, CLOSE_OBJECT, COLON, COMMA, skipSpaces, skipString, skipText } from './json-tokens';
-import { QUOTE } from './structure';
+import { CLOSE_OBJECT, COLON, COMMA, skipSpaces, skipString, skipText } from './json-tokens';
+import { BACKSLASH, QUOTE } from './blocks';
 import { mix } from './texts';
 
 export const OPENING: u32 = 1,

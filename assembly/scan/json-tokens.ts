@@ -2,10 +2,9 @@
 // Entering a loop costs a check of the stack, so the usual case is settled before each.
 
 import { nonDigitsAt, nonDigitsIn } from './decimals';
-import { CR, LF, QUOTE, SPACE } from './structure';
+import { BACKSLASH, CR, LF, QUOTE, SPACE } from './blocks';
 
-export const BACKSLASH: u8 = 92,
-  COMMA: u8 = 44,
+export const COMMA: u8 = 44,
   COLON: u8 = 58,
   OPEN_LIST: u8 = 91,
   CLOSE_LIST: u8 = 93,

@@ -15,7 +15,7 @@ import {
   skipString,
   skipText,
 } from './json-tokens';
-import { CR, LF, QUOTE, SPACE } from './structure';
+import { CR, LF, QUOTE, SPACE } from './blocks';
 
 export { fillAbsentCells, listJsonItems } from './json-cells';
 export { addJsonEdge, prepareJsonPaths } from './json-paths';

@@ -6,8 +6,6 @@ import { sumBytes } from '../vectors';
 import { bitsOf, bitsOfMasks, breaksIn, CR, LF, QUOTE, SPACE } from './blocks';
 import { escapersIn, prefixXor, Quoting, realQuotes } from './quotes';
 
-export { CR, LF, QUOTE, SPACE } from './blocks';
-
 /** Results of the last `findCells`. */
 export let rowCount: u32, hasQuotedBreaks: bool, hasOddQuotes: bool, endsInQuotes: bool, strayQuote: usize;
 /** The bytes at the start of the text whose line breaks are not in the index. */

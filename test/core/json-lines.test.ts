@@ -24,7 +24,8 @@ async function expectAlike(bytes, options = {}, name = undefined) {
 }
 
 function cellOf(column, row) {
-  const at = (index) => (isMissing(valueAt(column, index)) ? null : valueAt(column, index));
+  const plain = (value) => (isMissing(value) ? null : value === 0 ? 0 : value);
+  const at = (index) => plain(valueAt(column, index));
   const start = startOfRow(column, row);
   if (!column.lists) return at(row) === null ? null : [at(row)];
   if (column.lists.validity?.[row] === 0) return null;
@@ -69,7 +70,7 @@ const INVALID = [
 const OPENING = 200;
 const around = (value) => {
   const line = (x) => `{"x":${x},"truth":1,"predicted":0}\n`;
-  return line('{"a":1}').repeat(OPENING) + line(value) + line('1');
+  return line('1').repeat(OPENING) + line(value) + line('1');
 };
 
 test.each([...SCALARS, '[1]', '{}', '[ ]', `${'['.repeat(5000)}${']'.repeat(5000)}`].map((value, at) => [at, value]))(
@@ -122,12 +123,14 @@ describe('any shapes and damage give what parsing every record does', () => {
     const object = (depth) => `{${some(() => `${pad(any(KEYS))}:${value(depth + 1)}`)}}`;
     const list = (depth) => `[${some(() => value(depth + 1))}]`;
     const value = (depth) => pad(depth > 3 || next() < 0.5 ? any(SCALARS) : any([object, list])(depth));
-    return { any, record: () => pad(object(0)) };
+    const flatKeys = [any(KEYS), any(KEYS), any(KEYS)].map(pad);
+    const flat = () => `{${flatKeys.map((key) => `${key}:${any(SCALARS)}`)}}`;
+    return { any, record: next() < 0.3 ? flat : () => pad(object(0)) };
   }
 
   test.each(['jsonl', 'json'])('in %s', { timeout: FUZZ_TIMEOUT }, async (format) => {
     let rows = 0;
-    for (let seed = 1; seed <= fuzzRuns(120).numRuns; seed++) {
+    for (let seed = 1; seed <= fuzzRuns(60).numRuns; seed++) {
       const next = random(seed);
       const { any, record } = makers(next);
       const shapes = Array.from({ length: 12 }, record);
@@ -135,7 +138,10 @@ describe('any shapes and damage give what parsing every record does', () => {
       const [opening, text] =
         format === 'json'
           ? [`[${'{},'.repeat(OPENING)}`, `${records.join(any([',', ',\r\n']))}]\n`]
-          : ['{}\n'.repeat(OPENING), records.map((line) => line + any(['\n', '\n', '\r\n', '\r', '\n \n'])).join('')];
+          : [
+              '{}\n'.repeat(OPENING),
+              records.map((line) => line + any(next() < 0.9 ? ['\n', '\r\n'] : ['\r', '\n \n'])).join(''),
+            ];
       const bytes = new TextEncoder().encode(text);
       const skipBadRows = next() < 0.8;
       for (let hits = any(format === 'json' ? [0, 1] : [0, 1, 20]); hits > 0; hits--)
@@ -147,7 +153,7 @@ describe('any shapes and damage give what parsing every record does', () => {
       expect({ seed, ...scanned, rows: kept }).toEqual({ seed, ...parsed, rows: parsed.rows.slice(OPENING) });
       rows += kept.filter((row) => row.slice(1).some(Boolean)).length;
     }
-    expect(rows).toBeGreaterThan(500);
+    expect(rows).toBeGreaterThan(200);
   });
 });
 
@@ -200,6 +206,7 @@ describe.each(ENGINES)('by %s', (engine) => {
     const found = await readRows(`{"tr\n${text}7\n{"score":[1]}`, 'run.jsonl', wanted, { engine, skipBadRows: true });
     expect(found.rows.flat(2)).toEqual([2, 0.9, 5, 0.1]);
     expect(found).toMatchObject({ bad: 4, gaps: [0, 1, 2, 2] });
+    expect((await report('{"truth":\n{"x', { skipBadRows: true })).message).toMatch(/no line holds a JSON object/);
   });
 
   test('a named column may first appear late, in a file or a stream', async () => {

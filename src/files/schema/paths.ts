@@ -1,37 +1,27 @@
 // Paths into nested values.
 
-import type { Column } from '../../dataset/column.js';
-import { columnOfArray } from '../../dataset/inputs/arrays.js';
+import { indexOfKey, type Route } from '../../engine/wasm/scan/json.js';
+import { isRecord } from '../../options/check.js';
 
 /** The keys of a path such as `out[0].label`. */
 export const keysOfPath = (path: string): string[] => path.split(/\.|\[(\d+)\]/).filter(Boolean);
 
-/** What a path leads to inside a value. Undefined if it leads nowhere. */
-export function follow(value: unknown, keys: readonly string[]): unknown {
-  let found = value;
-  for (let at = 0; at < keys.length; at++) {
-    if (typeof found !== 'object' || found === null) return undefined;
-    // A key may itself hold dots, as a flattened record's do.
-    const rest = at + 1 < keys.length && !Object.hasOwn(found, keys[at]) ? keys.slice(at).join('.') : undefined;
-    if (rest) return Object.hasOwn(found, rest) ? (found as Record<string, unknown>)[rest] : undefined;
-    found = Object.hasOwn(found, keys[at]) ? (found as Record<string, unknown>)[keys[at]] : undefined;
-  }
-  return found;
+/** A key may itself hold dots, as a flattened record's do: `a.b.c` is also `a` and then `b.c`. The flattest comes first. */
+export const routesOfKeys = (keys: readonly string[]): Route[] =>
+  keys.length === 0 ? [[]] : keys.map((_, at) => [...keys.slice(0, at), keys.slice(at).join('.')]);
+
+function childOf(value: unknown, key: string): unknown {
+  if (Array.isArray(value)) return value[indexOfKey(key)];
+  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
-/** The top-level column that a name starts with, and what picks the named values out of its cells. */
-export function locatePath(
-  column: string,
-  topLevel: readonly string[],
-): { top: string; pick(cells: unknown[]): Column } {
-  const [top, ...keys] = topLevel.includes(column) ? [column] : keysOfPath(column);
-  return {
-    top,
-    pick: (cells) =>
-      columnOfArray(
-        cells.map((cell) => follow(cell, keys)),
-        column,
-        'label',
-      ),
-  };
+/** What lies at the end of the first route that a value has. Undefined if it has none. */
+export function pick(value: unknown, routes: readonly Route[]): unknown {
+  for (const route of routes) {
+    const found = route.reduce(childOf, value);
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }
+
+export const follow = (value: unknown, keys: readonly string[]): unknown => pick(value, routesOfKeys(keys));

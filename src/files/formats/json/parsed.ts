@@ -2,14 +2,15 @@
 
 import type { Lists } from '../../../dataset/column.js';
 import { encodeValues } from '../../../dataset/encode-values.js';
+import { MAX_WINDOW } from '../../../engine/wasm/scan/scanner.js';
 import { isMissing } from '../../../label.js';
 import { isRecord } from '../../../options/check.js';
 import { CR, LF } from '../../io/scanning.js';
 import { lenientText, strictText } from '../../io/utf8.js';
+import { pick } from '../../schema/paths.js';
 import type { Framing, JsonColumn, ReadRecords, RecordReader, Records, Target } from './records.js';
-import { pick } from './routes.js';
 import { isGarbled, NOT_TEXT, parseJson } from './values.js';
-import { CLOSE_LIST, endOfItem, endOfLine, WINDOW_ROOM } from './windows.js';
+import { CLOSE_LIST, endOfItem, endOfLine } from './windows.js';
 
 export interface Parsed extends Omit<Records, 'columns'> {
   /** Undefined for one that is unread. */
@@ -89,7 +90,7 @@ function columnOf({ records, rows, garbled }: Parsed, { routes, use, splitsLists
 }
 
 export class ParsingReader implements RecordReader {
-  readonly window = new Uint8Array(WINDOW_ROOM);
+  readonly window = new Uint8Array(MAX_WINDOW);
 
   readerOf(targets: readonly Target[], framing: Framing): ReadRecords {
     return (from, to) => {

@@ -1,8 +1,8 @@
 // From the names of columns to the keys that lead to their values.
 
-import { indexOfKey, type Route } from '../../../engine/wasm/scan/json.js';
+import type { Route } from '../../../engine/wasm/scan/json.js';
 import { isRecord } from '../../../options/check.js';
-import { keysOfPath } from '../../schema/paths.js';
+import { keysOfPath, routesOfKeys } from '../../schema/paths.js';
 
 /** An object this deep is listed as one column. */
 const LISTED_DEPTH = 5;
@@ -19,30 +19,12 @@ export function listColumns(records: readonly unknown[]): Map<string, Route> {
   return routes;
 }
 
-/**
- * A key may hold dots, as a flattened record's do, so a name can mean several routes. The name as one key comes first,
- * then nested keys with a flattened rest, and last the way that the listed columns have it.
- */
+/** The name as one key, then as a path, and last as the listed columns have it, whose keys may hold any character. */
 export function routesOf(name: string, listed: ReadonlyMap<string, Route>): Route[] {
-  const keys = keysOfPath(name);
-  const routes: Route[] = [[name], ...keys.map((_, at) => [...keys.slice(0, at), keys.slice(at).join('.')])];
+  const routes: Route[] = [[name], ...routesOfKeys(keysOfPath(name)).filter((route) => route.length > 0)];
   for (const { index } of name.matchAll(/[.[]|$/g)) {
     const start = listed.get(name.slice(0, index));
     if (start) routes.push([...start, ...keysOfPath(name.slice(index))]);
   }
   return [...new Map(routes.map((route) => [JSON.stringify(route), route])).values()];
-}
-
-function childOf(value: unknown, key: string): unknown {
-  if (Array.isArray(value)) return value[indexOfKey(key)];
-  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-}
-
-/** By the first route that the record has. */
-export function pick(record: unknown, routes: readonly Route[]): unknown {
-  for (const route of routes) {
-    const value = route.reduce(childOf, record);
-    if (value !== undefined) return value;
-  }
-  return undefined;
 }

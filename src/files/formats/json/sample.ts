@@ -58,5 +58,6 @@ export async function sampleOf(
     sample.push(...records.filter((record) => record !== undefined));
     if (sample.length === SAMPLE_RECORDS || (sample.length > 0 && cursor.position >= SAMPLE_BYTES)) break;
   }
-  return sample;
+  if (sample.length > 0) return sample;
+  throw fileError(source, 'no line holds a JSON object, so there are no rows.', 'Write one whole object on each line.');
 }

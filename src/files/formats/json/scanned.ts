@@ -8,6 +8,7 @@ import type { Framing, JsonColumn, ReadRecords, RecordReader, Target } from './r
 import { EXACT_DIGITS, isGarbled, NOT_TEXT, parseJson } from './values.js';
 
 const QUOTE = 34;
+const BYTE_CODES = 256;
 
 /** The number that a word stands for, by its first letter: null, NaN, true and false. */
 const WORDS = new Map([
@@ -33,7 +34,6 @@ export class ScanningReader implements RecordReader {
   /** The value of each of the scanner's codes. It only grows. */
   private readonly dictionary: unknown[] = [];
   private readonly notText = new Set<number>();
-  private codes = new Int32Array(0);
 
   constructor(
     private readonly scanner: Scanner,
@@ -67,8 +67,7 @@ export class ScanningReader implements RecordReader {
 
   private labels({ column, count }: JsonCells, name: string): Values {
     const { scanner, dictionary, notText } = this;
-    if (this.codes.length < count) this.codes = new Int32Array(2 * count);
-    const codes = this.codes.subarray(0, count);
+    const codes = scanner.textCount <= BYTE_CODES ? new Uint8Array(count) : new Int32Array(count);
     if (!scanner.codeTexts(column, codes))
       throw new AciertoError(
         'invalid-file',
@@ -76,6 +75,7 @@ export class ScanningReader implements RecordReader {
         'Check that it holds labels, and not ids or scores.',
         { location: { file: this.file, column: name } },
       );
+    if (codes instanceof Uint8Array && scanner.textCount > BYTE_CODES) return this.labels({ column, count }, name);
     while (dictionary.length < scanner.textCount) {
       const value = valueIn(scanner.bytesOfText(dictionary.length));
       if (value === NOT_TEXT) notText.add(dictionary.length);
@@ -83,7 +83,7 @@ export class ScanningReader implements RecordReader {
     }
     const strays = new Map<number, unknown>();
     for (let at = 0; notText.size > 0 && at < count; at++) if (notText.has(codes[at])) strays.set(at, NOT_TEXT);
-    return { values: dictionary.length <= 256 ? new Uint8Array(codes) : codes.slice(), dictionary, strays };
+    return { values: codes, dictionary, strays };
   }
 
   private numbers({ column, count }: JsonCells): Values {

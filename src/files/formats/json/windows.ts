@@ -1,6 +1,5 @@
 // Cutting JSON text into windows of whole records.
 
-import { MAX_WINDOW } from '../../../engine/wasm/scan/scanner.js';
 import { CR, LF, SCAN_WINDOW } from '../../io/scanning.js';
 import { fileError, readBytes, type Source } from '../../io/source.js';
 import { lenientText } from '../../io/utf8.js';
@@ -8,7 +7,6 @@ import { LINE_TOO_LONG, MAX_LINE } from '../../table.js';
 import { arrayFault } from './faults.js';
 import type { Records } from './records.js';
 
-export const WINDOW_ROOM = MAX_WINDOW;
 /** A line at the limit, with its CRLF. */
 const LONGEST = MAX_LINE + 2;
 /** With fewer in a window, the work for each window weighs more than the cache that a longer one would lose. */
