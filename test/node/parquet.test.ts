@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { valueAt } from '../../src/dataset/column.js';
+import { routeTo, shapeOfFile } from '../../src/files/formats/parquet/schema.js';
 import { AciertoError } from '../../src/index.js';
 import { ENGINES, random } from '../core/helpers.js';
 import { bytesOf, open, rowOf, rowsIn } from '../support/parquet.js';
@@ -178,5 +179,29 @@ describe.each(ENGINES)('Parquet in %s', (engine) => {
       await expect(readAll(bytes)).rejects.toThrow(message);
       await expect(async () => rowsIn(await open(bytes, engine), ['tags'])).rejects.toThrow(/rows/);
     }
+  });
+});
+
+// No writer at hand still makes these, so they are the schemas of the format's own rules for older lists.
+describe('older lists', () => {
+  const group = (name, repetition_type, converted_type?) => ({
+    name,
+    repetition_type,
+    converted_type,
+    num_children: 1,
+  });
+  const leaf = (name, repetition_type) => ({ name, repetition_type, type: 'INT32' });
+  const list = group('r', 'OPTIONAL', 'LIST');
+
+  test.each([
+    ['r', [leaf('r', 'REPEATED')], [1], 1],
+    ['r', [list, leaf('item', 'REPEATED')], [2], 2],
+    ['r.n', [list, group('array', 'REPEATED'), leaf('n', 'OPTIONAL')], [2], 3],
+    ['r.n', [list, group('r_tuple', 'REPEATED'), leaf('n', 'REQUIRED')], [2], 2],
+    ['r[0]', [list, group('array', 'REPEATED', 'LIST'), leaf('array', 'REPEATED')], [2, 3], 3],
+  ])('%s in schema %#', (path, elements, lists, definition) => {
+    const route = routeTo(shapeOfFile({ schema: [group('root', 'REQUIRED'), ...elements] }), path, 'rows.parquet');
+    expect(route.steps.map((step) => step.definition)).toEqual(lists);
+    expect(route.leaf).toMatchObject({ definition, repetition: lists.length });
   });
 });
