@@ -1,4 +1,5 @@
 export { type Allocated, allocate } from './api/allocate.js';
+export { type ArgmaxOptions, argmax } from './api/argmax.js';
 export type { WeightedOptions } from './api/bare-columns.js';
 export type { ComparedColumns, CompareOptions, ModelColumns } from './api/compare.js';
 export { compare } from './api/compare.js';
@@ -6,7 +7,7 @@ export { ConfusionMatrix, confusionMatrix, type MetricOptions } from './api/conf
 export { Evaluator, evaluate } from './api/evaluator.js';
 export { accuracy, f1, fBeta, precision, recall } from './api/label-functions.js';
 export { type BestThreshold, type CurveOptions, Ranking, ranking } from './api/ranking.js';
-export { argmax, averagePrecision, brierScore, logLoss, rocAuc } from './api/score-functions.js';
+export { averagePrecision, brierScore, logLoss, rocAuc } from './api/score-functions.js';
 export type { ArrowVector, Categorical, ColumnInput, Columns, MatrixInput, Tensor } from './dataset/inputs/types.js';
 export { defaultEngine } from './engine/engine.js';
 export { AciertoError, type ErrorCode, type FileLocation, type Place } from './errors/error.js';

@@ -61,3 +61,11 @@ export function conventionalPositive(keys: readonly LabelKey[]): number {
     negativesOf(key)?.some((negative) => keys.length === 1 || negative === folded(keys[1 - index])),
   );
 }
+
+// Hidden classes. They count as any class does, and results leave them out. No file or caller spells a label with a NUL.
+
+/** What a model that abstains predicts. */
+export const NO_ANSWER = '\0no answer';
+/** The side of a tag sequence that has no entity where the other has one, and the prediction for a token with a wrong tag. */
+export const NO_ENTITY = '\0no entity';
+export const WRONG_TAG = '\0wrong tag';

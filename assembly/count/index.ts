@@ -10,3 +10,4 @@ export { joinLanes } from './lanes';
 export { argmax } from './matrix';
 export { drainWeights, foldWeightPairs, weigh } from './weigh';
 export { ACIERTO } from '../constants';
+export { raiseHighest } from './planes';

@@ -20,7 +20,7 @@ export function classMetric(
 ): number | number[] {
   const { average } = options;
   const positive = classes.positive(options.positive);
-  if (average === 'none') return counts.classes.map((outcomes) => filled(rate(outcomes), fallback));
+  if (average === 'none') return classes.labels.map((_, index) => filled(rate(counts.classes[index]), fallback));
   if (average === 'samples')
     throw new AciertoError(
       'invalid-option',

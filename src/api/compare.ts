@@ -1,6 +1,6 @@
 import { readColumns, readRoles } from '../dataset/inputs/read.js';
 import type { Columns } from '../dataset/inputs/types.js';
-import type { Roles } from '../dataset/roles.js';
+import type { GivenRoles } from '../dataset/samples/samples.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
 import { printable, show } from '../errors/show.js';
@@ -16,7 +16,7 @@ import { tallyModels } from '../tally/models.js';
 import { checkEvaluationOptions } from './evaluator.js';
 
 /** What one model says of each row. */
-export interface ModelColumns extends Pick<Columns, 'predicted' | 'scores' | 'confidence'> {
+export interface ModelColumns extends Pick<Columns, 'predicted' | 'scores' | 'confidence' | 'ranked' | 'scoreLabels'> {
   /** The model's own, in place of the option. */
   threshold?: Options['threshold'];
 }
@@ -32,7 +32,7 @@ export interface ComparedColumns extends Pick<Columns, 'truth' | 'weights' | 'cl
 }
 
 const SHARED_COLUMNS = ['truth', 'weights', 'clusters', 'folds', 'groups', 'models'];
-const MODEL_COLUMNS = ['predicted', 'scores', 'confidence', 'threshold'];
+const MODEL_COLUMNS = ['predicted', 'scores', 'confidence', 'ranked', 'scoreLabels', 'threshold'];
 const EXAMPLE = '{ truth, models: { old: { predicted }, new: { scores } } }';
 
 /** Each model's report, and for every pair of models the differences in their metrics, with intervals and p-values. */
@@ -50,7 +50,7 @@ export function compare(columns: ComparedColumns, given: CompareOptions = {}): C
   });
 }
 
-function readModels(columns: ComparedColumns): Map<string, Roles> {
+function readModels(columns: ComparedColumns): Map<string, GivenRoles> {
   checkNames(columns, SHARED_COLUMNS, 'compare');
   const { models, ...rest } = columns;
   const names = isRecord(models) ? Object.keys(models) : [];
@@ -60,11 +60,11 @@ function readModels(columns: ComparedColumns): Map<string, Roles> {
   return new Map(names.map((name) => [name, { ...shared, ...readModel(name, models[name]) }]));
 }
 
-function readModel(name: string, model: ModelColumns): Partial<Roles> {
+function readModel(name: string, model: ModelColumns): Partial<GivenRoles> {
   const owner = `models.${printable(name)}`;
   checkNames(model, MODEL_COLUMNS, owner);
   const { threshold: _threshold, ...columns } = model;
-  if (model.predicted !== undefined || model.scores !== undefined) return readRoles(columns, `models.${name}.`);
+  if ((model.predicted ?? model.scores ?? model.ranked) !== undefined) return readRoles(columns, `models.${name}.`);
   throw new AciertoError(
     'invalid-column',
     `${owner} has nothing to evaluate.`,

@@ -1,5 +1,7 @@
 import { Codebook } from '../dataset/codebook.js';
 import { flatColumn } from '../dataset/column.js';
+import { readColumn } from '../dataset/inputs/read.js';
+import type { MatrixInput } from '../dataset/inputs/types.js';
 import { checkOrdered } from '../dataset/labels.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
@@ -21,6 +23,7 @@ import { classCounts, noRows, type Outcomes } from '../tally/class-counts.js';
 import { Classes } from '../tally/classes.js';
 import type { Margins } from '../tally/margins.js';
 import { OrderedTally } from '../tally/ordered-tally.js';
+import { tallyOfMatrix } from '../tally/saved-matrix.js';
 import { Tally, tallyOf } from '../tally/tally.js';
 import type { Input, WeightedOptions } from './bare-columns.js';
 import { datasetOfBareColumns } from './bare-columns.js';
@@ -58,6 +61,15 @@ export class ConfusionMatrix {
       throw new AciertoError('invalid-option', 'fromCounts needs all four of { tp, fp, fn, tn }.');
     if (tp + fp + fn + tn === 0) throw noRows(false);
     return new ConfusionMatrix(new Classes([0, 1], (key) => key), cellsOf(counts, counts, 1), {});
+  }
+
+  /** From a saved matrix, with a row for each truth and a column for each prediction. The labels are 0, 1, ... unless given. */
+  static fromArray(rows: MatrixInput, options: Options = {}): ConfusionMatrix {
+    return guarded(() => {
+      const counts = readColumn(rows, 'matrix', 'number');
+      const { labels = Array.from({ length: counts.rows }, (_, label) => label) } = checkOptions(options, OPTION_RULES);
+      return matrixOf(tallyOfMatrix(counts, fixOptions({ ...options, labels })));
+    });
   }
 
   /** The rows with this truth and this prediction. */
@@ -243,6 +255,12 @@ function matrixOf(tally: Tally): ConfusionMatrix {
 export function confusionMatrix(truth: Input, predicted: Input, options: WeightedOptions = {}): ConfusionMatrix {
   return guarded(() => {
     const dataset = datasetOfBareColumns(truth, 'predicted', predicted, options, fixOptions);
+    if (options.spans)
+      throw new AciertoError(
+        'invalid-option',
+        'Whole entities make no confusion matrix.',
+        "evaluate() gives each type's tp, fp and fn.",
+      );
     if (isMultilabel(options)) {
       throw new AciertoError(
         'invalid-option',

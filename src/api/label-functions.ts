@@ -48,7 +48,8 @@ export function accuracy(truth: Input, predicted: Input, options: WeightedOption
   return guarded(() => {
     const { classes, counts, byRow } = marginsOf(datasetOfBareColumns(truth, 'predicted', predicted, options), true);
     classes.positive(options.positive); // refuses one that is no class
-    return byRow ? averagedOverRows(rates.allRight, byRow, 0) : agreement.accuracy(counts);
+    if (byRow) return averagedOverRows(rates.allRight, byRow, 0);
+    return (options.spans ? agreement.tokenAccuracy : agreement.accuracy)(counts);
   });
 }
 

@@ -24,12 +24,18 @@ export class Codebook {
     return Object.assign(new Codebook(options), this, { options });
   }
 
+  /** A new codebook, which keeps only the classes of this one's score columns. */
+  fork(options: Options): Codebook {
+    const fork = new Codebook(options);
+    if (this.labels.isDeclared && !fork.labels.isDeclared) fork.labels.declare(this.labels.keys);
+    return fork;
+  }
+
   /** The first task stands, and every later one must match it. */
   adopt(task: Task): Task {
     if (!this.task) this.groups = new GroupDictionary(task.groups);
     const known = this.task && (this.isProvisional ? { ...task, groups: this.task.groups } : this.task);
     if (known) checkSameTask(known, task);
-    if (this.isProvisional) this.labels = new LabelDictionary(this.options);
     this.isProvisional = false;
     this.task = known ?? task;
     return this.task;
@@ -38,6 +44,7 @@ export class Codebook {
   /** For when no row has counted yet. Rows that were all left out say nothing of the task or the labels, only of the groups. */
   unsettle(): void {
     this.isProvisional = !!this.task;
+    if (this.isProvisional) this.labels = new LabelDictionary(this.options);
   }
 
   /** Returns a function that forgets whatever was learnt after this call. */

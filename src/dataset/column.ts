@@ -11,7 +11,9 @@ export type DeclaredType =
   /** An ordered categorical: the dictionary lists the classes from lowest to highest. */
   | 'ordered'
   /** Times read for use as numbers: milliseconds since 1970, in UTC. Read as labels, they are ISO 8601 text. */
-  | 'time';
+  | 'time'
+  /** The numbers of one batch's rows, which mean other rows in the next batch. */
+  | 'rowNumbers';
 
 /** Rows that each hold a list, of any length. */
 export interface Lists {
@@ -33,6 +35,8 @@ export interface Column {
   /** The values in each row of a row-major matrix. */
   width?: number;
   lists?: Lists;
+  /** Where each item of a row is itself an array: its shape. `width` and `lists` still count single values. */
+  itemShape?: readonly number[];
   type?: DeclaredType;
 }
 
@@ -90,3 +94,5 @@ export function firstValue(column: Column): unknown {
 /** `[rows, width]`, or `[rows]`, for messages. */
 export const showShape = (rows: number, width?: number): string =>
   `[${rows}${width === undefined ? '' : `, ${width}`}]`;
+
+export const productOf = (sizes: readonly number[]): number => sizes.reduce((product, size) => product * size, 1);

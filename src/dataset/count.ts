@@ -16,7 +16,8 @@ import { idCheck, KEPT, SKIPPED, validateRows } from './validate-rows.js';
 
 /** Takes cells of (truth, predicted, group). */
 export interface LabelSink extends CellSink {
-  skip(group: number, rows: number): void;
+  /** `hasTruth` says that only their prediction was missing. */
+  skip(group: number, rows: number, hasTruth?: boolean): void;
   /** Forgets this dataset. */
   undo(): void;
 }
@@ -45,7 +46,8 @@ function countByGroup(dataset: Dataset, add: (group: number, rows: number) => vo
 }
 
 /** Whether the rows themselves are wanted afterwards. Cells do not say which rows they skip, so those must then be found. */
-const keepsRows = ({ task, codebook }: Dataset): boolean => task.kind !== 'labels' || needsRows(task, codebook.options);
+const keepsRows = ({ task, codebook }: Dataset): boolean =>
+  task.kind !== 'labels' || task.ranked || needsRows(task, codebook.options);
 
 /** False if some row needs a closer look. */
 function tryCounting(dataset: Dataset, sink: LabelSink): boolean {
@@ -96,7 +98,7 @@ class CellFilter implements CellSink {
   add(truth: number, predicted: number, group: number, rows: number, weight: number, square: number): void {
     if ((truth | predicted) >= 0) this.sink.add(truth, predicted, group, rows, weight, square);
     else if (this.maySkip && (truth === IGNORED || (this.skipsMissing && (truth < 0 ? truth : predicted) === MISSING)))
-      this.sink.skip(group, rows);
+      this.sink.skip(group, rows, truth >= 0);
     else throw UNUSUAL;
   }
 }
@@ -107,7 +109,7 @@ function tryCountingLabels(dataset: Dataset, sink: LabelSink): boolean {
   const filter = new CellFilter(sink, dataset);
   const axes = [
     axisOf(columns.truth, labels.idOfTruth),
-    predicted && axisOf(predicted, labels.idOf),
+    predicted && axisOf(predicted, labels.idOfPrediction),
     dataset.groupAxis(),
   ];
   const byTruthAlone: CellSink = {

@@ -1,6 +1,7 @@
 import type { FloatArray } from '../engine/arrays.js';
 import { extentOf, highestColumns } from '../engine/count.js';
 import type { Axis, Extent } from '../engine/types.js';
+import type { Place } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
 import { printable } from '../errors/show.js';
 import type { Clusters } from './clusters.js';
@@ -16,6 +17,8 @@ import type { NumberColumn } from './numbers.js';
 import { mapRoles } from './role-rows.js';
 import type { Roles, ShapedRoles } from './roles.js';
 import { shapeRoles } from './roles.js';
+import type { GivenRoles, Samples } from './samples/samples.js';
+import { toSamples } from './samples/samples.js';
 import type { Selection } from './selection.js';
 import type { Task } from './task.js';
 import { taskOf, usesThreshold, withKnownWidth } from './task.js';
@@ -37,6 +40,7 @@ export class Dataset {
   private knownExtent: Extent | undefined;
   private knownSets: LabelSetPair | undefined;
   private knownClusters: Clusters | undefined;
+  private placeOfSample: Samples['placeOf'];
   private highest: NamedColumn | undefined;
 
   private constructor(
@@ -48,8 +52,14 @@ export class Dataset {
     this.rows = columns.truth.rows;
   }
 
-  /** Arrays are borrowed, and must not change while the dataset is in use. */
-  static of(roles: Roles, codebook: Codebook): Dataset {
+  /** Arrays are borrowed, and must not change while the dataset is in use. `isInferred` says that intervals or tests will follow. */
+  static of(roles: GivenRoles, codebook: Codebook, isInferred = !!codebook.options.intervals): Dataset {
+    const { roles: samples, placeOf } = toSamples(roles, codebook, isInferred && !codebook.options.binned);
+    return Object.assign(Dataset.ofSamples(samples, codebook), { placeOfSample: placeOf });
+  }
+
+  /** For rows that are one sample each, whatever the options say. */
+  static ofSamples(roles: Roles, codebook: Codebook): Dataset {
     const { engine, options } = codebook;
     const columns = withKnownWidth(shapeRoles(engine, roles, options), codebook.task);
     const task = taskOf(columns, options);
@@ -77,9 +87,16 @@ export class Dataset {
     return new Dataset({ ...this.columns, ...columns }, codebook, this.task);
   }
 
-  /** A row's number in the input, from 0. */
+  /** A row's number among the input's samples, from 0. */
   inputRow(row: number): number {
     return this.origin ? this.origin.dataset.inputRow(this.origin.rows()[row]) : row;
+  }
+
+  /** Where a value of this dataset stood in the caller's input, whose rows may have held many samples each. */
+  inputPlace(place: Place): Place {
+    if (this.origin) return this.origin.dataset.inputPlace({ ...place, row: this.origin.rows()[place.row] });
+    const { row, column } = this.placeOfSample?.(place.row) ?? place;
+    return column === undefined ? { ...place, row } : { ...place, row, column };
   }
 
   get clusters(): Clusters | undefined {

@@ -21,6 +21,7 @@ export function joinColumns(given: readonly Column[]): Column {
     ...(isCoded ? joinCoded(filled) : joinNumbers(filled)),
     validity: joinValidity(filled.map(({ validity, values }) => [validity, values.length])),
     width: parts[0].width,
+    itemShape: model.itemShape,
     lists: hasLists ? joinLists(parts) : undefined,
     type: typed.every(({ type }) => type === model.type) ? model.type : undefined,
   };

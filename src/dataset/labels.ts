@@ -3,9 +3,9 @@ import { AciertoError } from '../errors/error.js';
 import { printable, showCount, showList } from '../errors/show.js';
 import type { Wording } from '../errors/wording.js';
 import { option, say } from '../errors/wording.js';
-import { isMissing, keyOf, type Label, type LabelKey } from '../label.js';
+import { isMissing, keyOf, type Label, type LabelKey, NO_ANSWER } from '../label.js';
 import type { Options } from '../options/types.js';
-import { ignoredLabels } from '../options/types.js';
+import { hiddenClasses, ignoredLabels } from '../options/types.js';
 import { isList } from './inputs/arrays.js';
 
 const MAX_CLASSES = 1_000_000;
@@ -23,17 +23,20 @@ export class LabelDictionary {
   /** Whether `keys` is the full set. Ids are then also column numbers. */
   isDeclared = false;
   readonly ignored: readonly (LabelKey | undefined)[];
+  readonly hidden: readonly LabelKey[];
   private readonly ids = new Map<LabelKey, number>();
 
   constructor(private readonly options: Options) {
     this.ignored = ignoredLabels(options).map(keyOf);
+    this.hidden = hiddenClasses(options);
     if (options.labels) this.declare(options.labels);
   }
 
   /** Makes the classes those of a matrix's columns: `labels`, or else the column numbers. */
   declareColumns(width: number, argument: string, rows: number): void {
-    if (!this.isDeclared) this.declare(Array.from({ length: Math.min(width, MAX_CLASSES + 1) }, (_, column) => column));
-    if (this.keys.length === width && (this.options.labels || this.keys.every((key, column) => key === column))) return;
+    const wasDeclared = this.isDeclared;
+    if (!wasDeclared) this.declare(Array.from({ length: Math.min(width, MAX_CLASSES + 1) }, (_, column) => column));
+    if (this.keys.length === width && (wasDeclared || this.keys.every((key, column) => key === column))) return;
     const source = this.options.labels ? say`${option('labels')}` : 'the other columns';
     throw new AciertoError(
       'invalid-column',
@@ -51,6 +54,12 @@ export class LabelDictionary {
   readonly idOfTruth = (value: unknown): number => {
     if (typeof value === 'boolean') this.isBoolean = true;
     return this.ignored.length > 0 && this.ignored.includes(keyOf(value)) ? IGNORED : this.idOf(value);
+  };
+
+  /** With `abstain`, one that is missing, or is not among the declared classes, is no answer. */
+  readonly idOfPrediction = (value: unknown): number => {
+    const id = this.idOf(value);
+    return id < 0 && this.options.abstain && (id === MISSING || keyOf(value) !== undefined) ? this.idOf(NO_ANSWER) : id;
   };
 
   /** A key as results give it. */
@@ -78,7 +87,9 @@ export class LabelDictionary {
             'Add it there, or correct the value.',
           ]
         : [
-            `which is not a column number from 0 to ${this.keys.length - 1}.`,
+            this.keys.every((key, column) => key === column)
+              ? `which is not a column number from 0 to ${this.keys.length - 1}.`
+              : `which is not among the classes of the first rows (${showList(this.keys)}).`,
             say`To name the class of each column, pass ${option('labels')}.`,
           ];
       return new AciertoError('unknown-label', reason, advice, { place, value });
@@ -89,8 +100,8 @@ export class LabelDictionary {
     return new AciertoError('invalid-label', 'which is not a class label.', advice, { place, value });
   }
 
-  private declare(labels: readonly Label[]): void {
-    for (const label of labels) this.idOf(label);
+  declare(labels: readonly Label[]): void {
+    for (const label of [...labels, ...this.hidden]) this.idOf(label);
     this.isDeclared = true;
   }
 

@@ -1,6 +1,7 @@
 // Lists as a matrix, and the other way round.
 
 import { AciertoError } from '../errors/error.js';
+import { printable } from '../errors/show.js';
 import { option, say } from '../errors/wording.js';
 import { isMissing } from '../label.js';
 import type { Column, NamedColumn } from './column.js';
@@ -61,3 +62,10 @@ function withBlankRows(matrix: NamedColumn, isThere: Uint8Array, width: number):
     validity.fill(0, row * width, (row + 1) * width);
   return { ...spread, validity };
 }
+
+export const tooDeep = ({ argument }: NamedColumn): AciertoError =>
+  new AciertoError(
+    'invalid-column',
+    `${printable(argument)} has more than two axes.`,
+    say`If every element is a sample, as pixels and tokens are, set ${option('elementwise')}.`,
+  );

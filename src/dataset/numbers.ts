@@ -7,7 +7,7 @@ import { keyOf } from '../label.js';
 import type { DeclaredType, NamedColumn } from './column.js';
 import { placeOfValue, showShape, valueAt } from './column.js';
 import type { FloatType } from './floats.js';
-import { asMatrix } from './nesting.js';
+import { asMatrix, tooDeep } from './nesting.js';
 
 /** A probability may lie this far outside [0, 1], and is then clipped. */
 const PROBABILITY_SLACK = 1e-4;
@@ -25,6 +25,7 @@ export interface NumberColumn extends NamedColumn {
 
 /** Float arrays keep their type, and are borrowed unless they have gaps to fill. Everything else is copied to float64. */
 export function asNumbers(given: NamedColumn, code: ErrorCode = 'invalid-score'): NumberColumn {
+  if (given.itemShape) throw tooDeep(given);
   const column = asMatrix(given);
   const { argument, rows, width = 1, type } = column;
   return { argument, rows, width, type, values: floatsOf(column, code) };

@@ -1,6 +1,6 @@
 // The same done to the column of every role.
 
-import type { NamedColumn } from './column.js';
+import type { Column, NamedColumn } from './column.js';
 import { copyColumn } from './column-rows.js';
 import { joinColumns } from './join-columns.js';
 import type { Roles } from './roles.js';
@@ -27,5 +27,16 @@ export const copyRoles = (roles: Roles): Roles => mapRoles(roles, (column) => ({
 
 /** Batches of one task, end to end. */
 export function joinRoles(batches: readonly Roles[]): Roles {
-  return mapRoles(batches[0], ({ argument }, pick) => ({ argument, ...joinColumns(batches.map(pick)) }));
+  return mapRoles(batches[0], ({ argument }, pick) => ({ argument, ...joinColumns(numberedOn(batches.map(pick))) }));
+}
+
+/** Each batch's row numbers go on from those of the batch before. */
+function numberedOn(parts: readonly Column[]): readonly Column[] {
+  if (parts[0].type !== 'rowNumbers') return parts;
+  let first = 0;
+  return parts.map((part) => {
+    const values = (part.values as Uint32Array).map((row) => first + row);
+    first = values[values.length - 1] + 1;
+    return { ...part, values };
+  });
 }

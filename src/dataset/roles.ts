@@ -10,9 +10,10 @@ import { isMultilabel } from '../options/types.js';
 import { withoutValidity } from './axis.js';
 import type { Column, NamedColumn } from './column.js';
 import { flatColumn, isNested, showShape, valueAt } from './column.js';
-import { asLists, asMatrix, holdsTextLists } from './nesting.js';
+import { asLists, asMatrix, holdsTextLists, tooDeep } from './nesting.js';
 import type { NumberColumn } from './numbers.js';
 import { asNumbers, asOneNumber } from './numbers.js';
+import { checkNotSequences } from './samples/sequences.js';
 
 /** As they were read. */
 export interface Roles {
@@ -23,6 +24,8 @@ export interface Roles {
   weights?: NamedColumn;
   clusters?: NamedColumn;
   folds?: NamedColumn;
+  /** From ranked lists: 1 where the truth is among the first k. */
+  inTopK?: NamedColumn;
   groups?: ReadonlyMap<string, NamedColumn>;
 }
 
@@ -36,6 +39,7 @@ export interface ShapedRoles {
   weights?: NumberColumn;
   clusters?: NamedColumn;
   folds?: NamedColumn;
+  inTopK?: NamedColumn;
   groups: ReadonlyMap<string, NamedColumn>;
 }
 
@@ -52,6 +56,8 @@ export function shapeRoles(engine: Engine, roles: Roles, options: Options): Shap
     throw refusal(
       say`${option('confidence')} goes with one ${option('predicted')} label a row, and without ${option('scores')}.`,
     );
+  for (const column of [truth, predicted]) if (column?.itemShape) throw tooDeep(column);
+  if (isMultilabel(options) && (options.labelLists || holdsTextLists(truth))) checkNotSequences(truth, predicted);
   const scores = roles.scores && asNumbers(roles.scores);
   const confidence = roles.confidence && asOneNumber(roles.confidence);
   const weights = roles.weights && asOneNumber(roles.weights, 'invalid-weight');
@@ -63,18 +69,20 @@ export function shapeRoles(engine: Engine, roles: Roles, options: Options): Shap
   const oneValue = (column: NamedColumn): NamedColumn => withoutValidity(engine, asOneLabel(column));
   const mayBeOneHot = !isMultilabel(options) && isNested(truth) && !holdsTextLists(truth);
   return {
-    truth: labels(mayBeOneHot ? fromOneHot(asMatrix(truth), scores, weights, options) : truth),
+    // Lists on both sides are no one-hot rows, so the predictions are looked at first.
     predicted: predicted && labels(predicted),
+    truth: labels(mayBeOneHot ? fromOneHot(asMatrix(truth), scores, weights, options) : truth),
     scores,
     confidence,
     weights,
     clusters: clusters && oneValue(clusters),
     folds: folds && oneValue(folds),
+    inTopK: roles.inTopK,
     groups: new Map(Array.from(groups, ([name, column]) => [name, oneValue(column)])),
   };
 }
 
-function checkLength(truth: Column, other: NamedColumn): void {
+export function checkLength(truth: Column, other: NamedColumn): void {
   if (other.rows === truth.rows) return;
   const shapes =
     (other.width ?? 1) > 1
@@ -88,9 +96,9 @@ function checkLength(truth: Column, other: NamedColumn): void {
 }
 
 const matrixAdvice = (): Wording =>
-  say`For rows with several labels, set ${option('multilabel')}; for a score for each class, pass it as ${option('scores')}.`;
+  say`If each element is a sample, as tokens and pixels are, set ${option('elementwise')}, or for entity tags ${option('spans', 'bio')}. For rows with a set of labels, set ${option('multilabel')}. Pass a ranking as ${option('ranked')}, and a score for each class as ${option('scores')}.`;
 
-function asOneLabel(column: NamedColumn): NamedColumn {
+export function asOneLabel(column: NamedColumn): NamedColumn {
   if (!isNested(column)) return column;
   if (column.width === 1) return { ...column, width: undefined };
   throw refusal(`${printable(column.argument)} has a list in each row, where one label is expected.`, matrixAdvice());

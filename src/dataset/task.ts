@@ -15,11 +15,13 @@ export interface Task {
   weighted: boolean;
   clustered?: boolean;
   folded?: boolean;
+  /** Ranked lists with a top k. */
+  ranked?: boolean;
   groups: string[];
 }
 
 export function taskOf(
-  { scores, confidence, predicted, weights, clusters, folds, groups }: ShapedRoles,
+  { scores, confidence, predicted, weights, clusters, folds, inTopK, groups }: ShapedRoles,
   options: Options,
 ): Task {
   const width = scores?.width ?? 0;
@@ -32,6 +34,7 @@ export function taskOf(
     weighted: !!weights,
     clustered: !!clusters,
     folded: !!folds,
+    ranked: !!inTopK,
     groups: [...groups.keys()],
   };
   if (options.binned) checkBinnable(task, options);
@@ -97,9 +100,9 @@ export function fixedThreshold(options: Options): number | readonly number[] | u
   return isGoal(options.threshold) ? undefined : (options.threshold ?? defaultThreshold(options));
 }
 
-function describe({ kind, width, predicted, weighted, clustered, folded, groups }: Task): string {
+function describe({ kind, width, predicted, weighted, clustered, folded, ranked, groups }: Task): string {
   const scores = width > 1 ? `scores of ${width} columns` : width > 0 && 'scores';
-  const outputs = [predicted && 'predicted', scores, kind === 'confidence' && 'confidence'];
+  const outputs = [ranked ? 'ranked' : predicted && 'predicted', scores, kind === 'confidence' && 'confidence'];
   const others = [weighted && 'weights', clustered && 'clusters', folded && 'folds'];
   return ['truth', ...outputs, ...others, ...groups.toSorted().map((name) => `groups.${name}`)]
     .filter(Boolean)

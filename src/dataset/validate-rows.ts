@@ -35,8 +35,17 @@ export function validateRows(dataset: Dataset): Uint8Array {
   if (confidence) validator.checkNumbers(confidence, UNIT_RANGE, notAConfidence);
   if (weights) validator.checkNumbers(weights, { least: 0, greatest: Number.MAX_VALUE }, notAWeight);
   for (const column of [clusters, folds]) if (column) validator.checkValues(column, idCheck, notAnId);
-  if (validator.fault) throw validator.fault;
+  if (validator.fault) throw offeringAbstain(validator.fault, dataset);
   return validator.status;
+}
+
+/** Skipping a row that the model left unanswered would flatter it, so that way out comes second. */
+function offeringAbstain(fault: AciertoError, { columns, task }: Dataset): AciertoError {
+  const { code, reason, place, value } = fault;
+  if (code !== 'missing-value' || task.kind !== 'labels' || place?.argument !== columns.predicted?.argument)
+    return fault;
+  const advice = say`If the model gave no answer, count that as a miss with ${option('abstain')}. Otherwise fill it in, or leave out such rows with ${option('missing', 'skip')}.`;
+  return new AciertoError(code, reason, advice, { place, ...(value !== undefined && { value }) });
 }
 
 type Refusal = (value: unknown, place: Place) => AciertoError;
@@ -93,7 +102,7 @@ class RowValidator {
     const { labels } = this.dataset.codebook;
     if (column.width !== undefined) this.checkValues(column, indicatorOf, notAnIndicator);
     else {
-      const idOf = isTruth && !column.lists ? labels.idOfTruth : labels.idOf;
+      const idOf = column.lists ? labels.idOf : isTruth ? labels.idOfTruth : labels.idOfPrediction;
       this.checkValues(column, idOf, (value, place) => labels.refusal(value, place));
     }
   }
@@ -131,7 +140,7 @@ class RowValidator {
       this.status[row] = SKIPPED;
       return true;
     }
-    this.fault = (isMissing(value) ? missingValue : refusal)(value, { ...place, row: this.dataset.inputRow(row) });
+    this.fault = (isMissing(value) ? missingValue : refusal)(value, this.dataset.inputPlace(place));
     this.end = row;
     return false;
   }

@@ -29,3 +29,6 @@ export const extentOf = /* @__PURE__ */ twin(floats.extent, js.extent);
 
 /** Each row's first highest column, or undefined if there is a NaN. */
 export const highestColumns = /* @__PURE__ */ twin(floats.argmax, js.argmax);
+
+/** The same for scores that lie as [batch, classes, plane], read in place: each element's first highest class. */
+export const highestPlanes = /* @__PURE__ */ twin(floats.highestPlanes, js.highestPlanes);

@@ -5,7 +5,14 @@ export type Interval = [number, number];
 
 /** Why a metric that has a value has no interval. */
 export type Omission =
-  'biased' | 'few-rows' | 'rare-classes' | 'zero-width' | 'rows-not-kept' | 'few-clusters' | 'many-classes';
+  | 'biased'
+  | 'few-rows'
+  | 'rare-classes'
+  | 'zero-width'
+  | 'rows-not-kept'
+  | 'few-clusters'
+  | 'many-classes'
+  | 'elements-not-kept';
 
 /** The options of intervals and tests, with their defaults filled in. */
 export interface Settings {

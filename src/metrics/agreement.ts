@@ -13,6 +13,13 @@ function sumOver({ classes }: ClassCounts, term: (outcomes: Outcomes) => number)
 
 export const accuracy = (counts: ClassCounts): number => sumOver(counts, ({ tp }) => tp) / counts.total;
 
+/** With `spans`, the last two classes hold the tokens with a right tag and those with a wrong one. */
+export const tokensIn = ({ classes }: ClassCounts): number =>
+  classes[classes.length - 2].tp + classes[classes.length - 1].fp;
+
+export const tokenAccuracy = (counts: ClassCounts): number =>
+  counts.classes[counts.classes.length - 2].tp / tokensIn(counts);
+
 /** The mean recall of the classes in truth. */
 export function balancedAccuracy(counts: ClassCounts): number {
   return sumOver(counts, ({ tp, fn }) => tp && tp / (tp + fn)) / sumOver(counts, ({ tp, fn }) => +(tp + fn > 0));

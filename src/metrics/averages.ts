@@ -14,8 +14,9 @@ export type Coverage = readonly boolean[] | undefined;
 export function coverageOf(classes: Classes, options: Options): Coverage {
   const { averageOver } = options;
   const ignored = ignoredLabels(options).map((label) => classes.find(label));
-  if (!averageOver && !ignored.some((index) => index >= 0)) return undefined;
-  const covered = classes.keys.map(() => !averageOver);
+  if (!averageOver && !ignored.some((index) => index >= 0) && classes.labels.length === classes.keys.length)
+    return undefined;
+  const covered = classes.keys.map((_, index) => !averageOver && index < classes.labels.length);
   for (const label of averageOver ?? []) covered[classes.indexOf(label, say`${option('averageOver')}`)] = true;
   for (const index of ignored) if (index >= 0) covered[index] = false;
   return covered;

@@ -5,6 +5,7 @@ import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
 import { suggestion } from '../options/suggestion.js';
 import type { Options } from '../options/types.js';
+import { answerMetrics } from './answer-metrics.js';
 import { labelMetrics, multilabelMetrics, positiveClassMetrics } from './label-metrics.js';
 import type { Metric, MetricInfo, Prominence } from './metric.js';
 import * as rates from './rates.js';
@@ -12,6 +13,7 @@ import { probabilityMetrics, rankingMetrics } from './score-metrics.js';
 
 const defineAll = () => [
   ...labelMetrics(),
+  ...answerMetrics(),
   ...positiveClassMetrics(),
   ...rankingMetrics(),
   ...probabilityMetrics(),

@@ -34,8 +34,8 @@ const AVERAGED: ['Precision' | 'Recall' | 'F1' | 'FBeta' | 'Jaccard', string, Ra
 
 const ofMatrix =
   (formula: (counts: ClassCounts) => number): Metric['of'] =>
-  ({ matrix, counts }) =>
-    matrix && counts && formula(counts);
+  ({ matrix, counts, options }) =>
+    options.spans ? undefined : matrix && counts && formula(counts);
 
 export function labelMetrics() {
   const metric = define('labels');
@@ -47,13 +47,15 @@ export function labelMetrics() {
   return [
     metric(
       'accuracy',
-      'The share of rows that are right; for multilabel, in every label',
-      (evidence) =>
-        evidence.byRow ? averagedOverRows(rates.allRight, evidence.byRow, 0) : ofMatrix(agreement.accuracy)(evidence),
+      'The share of rows that are right; for multilabel, in every label; for spans, of tokens',
+      ({ byRow, matrix, counts, options }) => {
+        if (byRow) return averagedOverRows(rates.allRight, byRow, 0);
+        return matrix && counts && (options.spans ? agreement.tokenAccuracy : agreement.accuracy)(counts);
+      },
       shownAs(
         'Accuracy',
         { table: 10, tiles: 8, groups: 10, tests: 1, verdict: 5 },
-        { trials: ({ counts }) => counts?.total },
+        { trials: ({ counts, options }) => counts && (options.spans ? agreement.tokensIn(counts) : counts.total) },
       ),
     ),
     metric(

@@ -1,4 +1,5 @@
 import type { Label } from '../label.js';
+import { NO_ANSWER, NO_ENTITY, WRONG_TAG } from '../label.js';
 import { isRecord } from './check.js';
 
 /** A `WebAssembly.Module` is `acierto/engine.wasm`, compiled by a host that forbids compiling bytes. */
@@ -56,6 +57,14 @@ export interface Options {
   multilabel?: boolean;
   /** Multilabel, where lists of numbers are the labels themselves. */
   labelLists?: boolean;
+  /** Every element of a tensor, or of a row's list, is a sample. */
+  elementwise?: boolean;
+  /** With `elementwise`: the axis of the scores that has the classes, where the shapes do not show it. */
+  classAxis?: number;
+  /** Rows are sequences of tags in BIO, IOB1 or BIOES, and the classes are the types of whole entities. */
+  spans?: 'bio';
+  /** A prediction that is missing, or is no class, is a miss and not an error. */
+  abstain?: boolean;
   /** How many times more recall matters than precision, for `fBeta`. */
   beta?: number;
   /** Adds `topKAccuracy`. */
@@ -80,6 +89,10 @@ export interface Options {
 }
 
 export const binCount = ({ bins = 10 }: Options): number => (typeof bins === 'number' ? bins : bins.count);
+
+/** The classes that come after the caller's own, in this order. */
+export const hiddenClasses = ({ abstain, spans }: Options): string[] =>
+  spans ? [NO_ENTITY, WRONG_TAG] : abstain ? [NO_ANSWER] : [];
 
 export const isGoal = (threshold: Options['threshold']): threshold is Goal => isRecord(threshold);
 export const isMultilabel = (options: Options): boolean => Boolean(options.multilabel || options.labelLists);

@@ -57,7 +57,7 @@ export function classSection({ classes, metrics, threshold, task }: Report, most
   const ranked = task !== 'binary' && classes[0].rocAuc !== undefined;
   if (!counted && !ranked) return [];
   const rates = [
-    ...(counted ? (['precision', 'recall', 'f1'] as const) : []),
+    ...(counted ? (['precision', 'recall', 'f1', 'jaccard'] as const) : []),
     ...(ranked ? (['rocAuc', 'averagePrecision'] as const) : []),
   ];
   const thresholds = Array.isArray(threshold) ? threshold : undefined;
@@ -73,6 +73,7 @@ export function classSection({ classes, metrics, threshold, task }: Report, most
     showLabel(row.label),
     ...rates.map((name) => showMetric(row[name] as number)),
     showAmount(row.support),
+    ...(row.unanswered === undefined ? [] : [showAmount(row.unanswered)]),
     ...(thresholds ? [showThreshold(thresholds[index])] : []),
   ]);
   for (const average of ['macro', 'weighted', 'micro', 'samples']) {
@@ -83,7 +84,17 @@ export function classSection({ classes, metrics, threshold, task }: Report, most
   const title = isCut ? `The ${mostRows} weakest of ${plural(classes.length, 'class', 'classes')}` : 'Classes';
   return [
     heading(title),
-    { kind: 'table', header: ['class', ...rates, 'support', ...(thresholds ? ['threshold'] : [])], rows },
+    {
+      kind: 'table',
+      header: [
+        'class',
+        ...rates,
+        'support',
+        ...('answerRate' in metrics ? ['unanswered'] : []),
+        ...(thresholds ? ['threshold'] : []),
+      ],
+      rows,
+    },
   ];
 }
 

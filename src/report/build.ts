@@ -5,7 +5,7 @@ import type { Analysis } from './analyse-tally.js';
 import { analyseTally } from './analyse-tally.js';
 import type { RowNeeds } from './context.js';
 import { analyseFolds } from './folds.js';
-import { atPrevalence } from './prevalence.js';
+import { statePrevalence, weighedForPrevalence } from './prevalence.js';
 import type { Report } from './types.js';
 
 export const buildReport = (tally: Tally): Report => analyse(tally).report;
@@ -13,11 +13,8 @@ export const buildReport = (tally: Tally): Report => analyse(tally).report;
 /** The report, and what it was read from. */
 export function analyse(tally: Tally, needs: RowNeeds = {}): Analysis {
   const { prevalence } = tally.codebook.options;
-  const weighed = prevalence === undefined ? tally : atPrevalence(tally, prevalence);
+  const weighed = prevalence === undefined ? tally : tally.recounted(...weighedForPrevalence(tally, prevalence));
   const analysis = weighed.codebook.task?.folded ? analyseFolds(weighed, needs) : analyseTally(weighed, needs);
-  if (prevalence === undefined) return analysis;
-  analysis.report.prevalence = prevalence;
-  // It was given, and not estimated.
-  delete analysis.report.intervals?.prevalence;
+  if (prevalence !== undefined) statePrevalence(analysis.report, prevalence);
   return analysis;
 }

@@ -65,7 +65,7 @@ export function measure(
   const cells =
     task.kind === 'multilabel' ? addLabelSets(evidence, context, sums as Sums) : (rankings.cells ?? part.cells);
   const counts = evidence.counts ?? classCounts(cells, classes.keys.length, cells.weight);
-  const supports = counts.classes.map(({ tp, fn }) => tp + fn);
+  const supports = classes.labels.map((_, index) => counts.classes[index].tp + counts.classes[index].fn);
   if (hasLabels(context, probabilities)) {
     evidence.counts = counts;
     evidence.outcomes = counts.classes[positive];
@@ -79,8 +79,8 @@ export function measure(
   }
 
   const vector = sums?.vectors.probabilities;
-  if (vector && task.kind === 'matrix' && options.topK !== undefined) evidence.topK = vector;
-  if (vector && probabilities) {
+  if (vector && (task.kind === 'matrix' || task.ranked) && options.topK !== undefined) evidence.topK = vector;
+  if (vector && probabilities && !task.ranked) {
     evidence.calibration = reliability(vector);
     if (dataset) addCalibration(evidence, dataset);
     if (typeof context.threshold === 'number' && scored >= 0) evidence.odds = oddsOf(context.threshold, options.logits);

@@ -1,7 +1,6 @@
 // Cross-validated rows: each metric in each fold, and a tuned threshold judged on rows that had no say in it.
 
 import { axisOf, axisOfIds, encodeBytes, encodeIds, withDictionary } from '../dataset/axis.js';
-import { Codebook } from '../dataset/codebook.js';
 import type { Column, NamedColumn } from '../dataset/column.js';
 import { flatColumn } from '../dataset/column.js';
 import { Dataset } from '../dataset/dataset.js';
@@ -125,8 +124,10 @@ function withDecisions(
 /** The folds are reported on as groups are. */
 function metricsByFold(tally: Tally): Folds['metrics'] {
   const { folds, clusters: _clusters, ...columns } = (tally.heldRows() as Dataset).columns;
-  const codebook = new Codebook({ ...tally.codebook.options, intervals: false });
-  const byFold = tallyOf(Dataset.of({ ...columns, groups: new Map([['fold', folds as NamedColumn]]) }, codebook));
+  const codebook = tally.codebook.fork({ ...tally.codebook.options, intervals: false });
+  const byFold = tallyOf(
+    Dataset.ofSamples({ ...columns, groups: new Map([['fold', folds as NamedColumn]]) }, codebook),
+  );
   const { metrics, groups = [] } = analyseTally(byFold, {}).report;
   return Object.fromEntries(
     Object.keys(metrics).map((name) => {

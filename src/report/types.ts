@@ -18,6 +18,10 @@ export interface ClassRow {
   recall: number;
   specificity: number;
   f1: number;
+  /** Also called IoU. */
+  jaccard: number;
+  /** With `abstain`: its rows that have no answer. They are among `fn`. */
+  unanswered?: number;
   rocAuc?: number;
   averagePrecision?: number;
 }

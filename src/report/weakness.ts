@@ -24,11 +24,12 @@ export const isSmallGroup = ({ notes }: Report): boolean =>
   notes.some(({ code }) => code === 'small-group' || code === 'few-positives');
 
 /** The metrics that groups are listed by. The first says which are weakest, and is never an average over classes that a group may lack. */
-export function groupMetrics({ metrics, task }: Report): string[] {
+export function groupMetrics({ metrics }: Report): string[] {
   const listed = prominentIn('groups').filter(({ name }) => name in metrics);
   const ofPositive = listed.some(({ rate }) => rate);
-  const isShown = ({ rate, needs, name }: Metric): boolean =>
-    ofPositive ? !!rate || name === 'rocAuc' : needs !== 'labels' || (name === 'microF1') === (task === 'multilabel');
+  // Where there is an MCC there is one label a row, and micro F1 is the accuracy.
+  const isShown = ({ rate, name }: Metric): boolean =>
+    ofPositive ? !!rate || name === 'rocAuc' : name !== 'microF1' || !('mcc' in metrics);
   return listed.filter(isShown).map(({ name }) => name);
 }
 

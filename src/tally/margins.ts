@@ -97,6 +97,10 @@ export function marginsOf(dataset: Dataset, withRows = false): Margins {
   const weight = byRow ? total(byRow.weight) : kept.rows;
   const { classes, indexOfId } = findClasses(dataset.codebook.labels, sink.met(), isMultilabel);
   const outcomes = emptyOutcomes(classes.keys.length);
-  for (const [id, own] of sink.byId.entries()) if (indexOfId[id] >= 0) outcomes[indexOfId[id]] = own;
+  for (let id = 0; id < sink.byId.length; id++) {
+    const [own, sum] = [sink.byId[id], outcomes[indexOfId[id]]];
+    // Every answer that is no class adds to the hidden one.
+    if (sum) outcomes[indexOfId[id]] = { ...own, fp: own.fp + sum.fp };
+  }
   return { classes, counts: isMultilabel ? withNegatives(outcomes, weight) : completed(outcomes), byRow };
 }

@@ -2,7 +2,7 @@
 
 import { Codebook } from '../dataset/codebook.js';
 import { Dataset } from '../dataset/dataset.js';
-import type { Roles } from '../dataset/roles.js';
+import type { GivenRoles } from '../dataset/samples/samples.js';
 import { KEPT, validateRows } from '../dataset/validate-rows.js';
 import { extentOf } from '../engine/count.js';
 import { AciertoError } from '../errors/error.js';
@@ -20,7 +20,7 @@ export interface TalliedModel {
 
 /** Each model's roles include the columns that all share. `thresholds` are those of the models that have their own. */
 export function tallyModels(
-  models: ReadonlyMap<string, Roles>,
+  models: ReadonlyMap<string, GivenRoles>,
   options: Options,
   thresholds: ReadonlyMap<string, Options['threshold']> = new Map(),
 ): TalliedModel[] {
@@ -34,9 +34,14 @@ export function tallyModels(
   // The models are tested on a goal's cost or F-beta, so their reports need those.
   const { costs = options.costs, beta = options.beta } = isGoal(options.threshold) ? options.threshold : {};
   const datasets = Array.from(models, ([name, roles]) =>
-    Dataset.of(roles, new Codebook({ ...options, costs, beta, threshold: thresholds.get(name) ?? options.threshold })),
+    Dataset.of(
+      roles,
+      new Codebook({ ...options, costs, beta, threshold: thresholds.get(name) ?? options.threshold }),
+      true,
+    ),
   );
-  const status = sharedStatus(datasets);
+  // Each model finds entities of its own, so only their sequences pair up, which are their clusters.
+  const status = options.spans ? undefined : sharedStatus(datasets);
   return Array.from(models.keys(), (name, index) => {
     const tally = new Tally(datasets[index].codebook);
     return { name, dataset: tally.add(datasets[index], status), tally };

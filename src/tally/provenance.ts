@@ -15,6 +15,8 @@ export interface Provenance {
   badRows?: BadRows;
   /** A score column that was picked by its name alone. */
   guessedScore?: string;
+  /** Some rows were skipped for their prediction alone. */
+  lacksAnswers?: true;
 }
 
 export function mergeBadRows(a: BadRows | undefined, b: BadRows | undefined): BadRows | undefined {
@@ -25,4 +27,5 @@ export function mergeBadRows(a: BadRows | undefined, b: BadRows | undefined): Ba
 export const mergeProvenance = (a: Provenance, b: Provenance): Provenance => ({
   badRows: mergeBadRows(a.badRows, b.badRows),
   guessedScore: a.guessedScore ?? b.guessedScore,
+  lacksAnswers: a.lacksAnswers ?? b.lacksAnswers,
 });

@@ -1,5 +1,6 @@
-import { Codebook } from '../dataset/codebook.js';
-import type { LabelSink } from '../dataset/count.js';
+import { axisOfIds } from '../dataset/axis.js';
+import type { Codebook } from '../dataset/codebook.js';
+import type { Column } from '../dataset/column.js';
 import { countRows } from '../dataset/count.js';
 import { Dataset } from '../dataset/dataset.js';
 import type { ScoreFacts } from '../dataset/encode-rows.js';
@@ -10,17 +11,21 @@ import type { GroupValue } from '../dataset/groups.js';
 import { absorbLabels, checkOrdered, isOrdered } from '../dataset/labels.js';
 import { copyRoles, joinRoles } from '../dataset/role-rows.js';
 import type { Roles } from '../dataset/roles.js';
+import type { GivenRoles } from '../dataset/samples/samples.js';
 import type { Task } from '../dataset/task.js';
 import { needsRows } from '../dataset/task.js';
+import { tabulate } from '../engine/count.js';
 import type { LabelKey } from '../label.js';
 import type { Options } from '../options/types.js';
 import type { Cells } from './cells.js';
 import { CellTable, makeCells } from './cells.js';
+import { emptyProbabilitySums, IN_TOP_K, WEIGHT } from './probabilities.js';
 import type { Provenance } from './provenance.js';
 import { mergeProvenance } from './provenance.js';
 import { RowStore } from './row-store.js';
 import type { SumsState } from './sums.js';
 import { Sums } from './sums.js';
+import { TableSink } from './table-sink.js';
 
 /** A tally as plain data, for merging, saving, and posting between threads. Ids in it are its own. */
 export interface TallyState {
@@ -62,8 +67,8 @@ export class Tally {
   }
 
   /** Adds a batch, whose arrays may be reused afterwards. One that fails leaves no trace. */
-  addBatch(roles: Roles): void {
-    this.atomically(() => this.include(Dataset.of(roles, this.codebook), true));
+  addBatch(roles: GivenRoles): void {
+    this.atomically(roles.truth.rows > 0, () => this.include(Dataset.of(roles, this.codebook), true));
   }
 
   /**
@@ -77,12 +82,12 @@ export class Tally {
   /** The rows that counted, in the order that they came. Undefined unless the task or the options need them. */
   heldRows(): Dataset | undefined {
     if (this.held.length > 1) this.held = [joinRoles(this.held)];
-    return this.held[0] && Dataset.of(this.held[0], this.codebook);
+    return this.held[0] && Dataset.ofSamples(this.held[0], this.codebook);
   }
 
   /** A tally of other columns for the held rows, which still knows what was left out of this one. */
   recounted(roles: Roles, options: Options): Tally {
-    const tally = tallyOf(Dataset.of(roles, new Codebook(options)));
+    const tally = tallyOf(Dataset.ofSamples(roles, this.codebook.fork(options)));
     tally.absorb({ ...this.state(), cells: makeCells(0) });
     return tally;
   }
@@ -112,7 +117,7 @@ export class Tally {
   }
 
   private absorbRows(state: TallyState, other: Task): void {
-    this.atomically(() => {
+    this.atomically(true, () => {
       const { codebook } = this;
       // Rows that were all left out say nothing of the task or the labels.
       const known = state.cells.a.length === 0 ? this.cells.length > 0 && codebook.task : undefined;
@@ -138,10 +143,13 @@ export class Tally {
   private include(dataset: Dataset, copies: boolean, status?: Uint8Array): Dataset {
     const { task } = dataset;
     this.checkRoom(task, dataset.rows);
-    const kept = countRows(dataset, new TableSink(this.cells, this.skipped), status);
+    const sink = new TableSink(this.cells, this.skipped);
+    const kept = countRows(dataset, sink, status);
+    if (task.ranked && kept.rows > 0) this.addTopK(kept);
     if (this.codebook.options.ordinal && task.kind !== 'multilabel') this.checkOrder();
     if (kept.rows > 0 && needsRows(task, this.codebook.options))
       this.held.push(copies ? copyRoles(kept.columns) : kept.columns);
+    if (sink.lacksAnswers) this.provenance = { ...this.provenance, lacksAnswers: true };
     if (task.kind === 'labels' || kept.rows === 0) return kept;
     const { rows, facts } = encodeRows(kept);
     const { engine, options, groups, labels } = this.codebook;
@@ -153,14 +161,14 @@ export class Tally {
   }
 
   /** Tables and dictionaries only append, so undoing is truncating. The few sums that change in place are copied first. */
-  private atomically(change: () => void): void {
+  private atomically(mayUnsettle: boolean, change: () => void): void {
     const { cells, skipped, store, codebook } = this;
     // Tidying before a change and not after it spares a lone batch, which the report will sort anyway.
     cells.tidy();
     skipped.tidy();
     store.tidy();
-    if (cells.length === 0) codebook.unsettle();
     this.undos = [codebook, cells, skipped, store].map((part) => part.checkpoint());
+    if (cells.length === 0 && mayUnsettle) codebook.unsettle();
     const [sumCount, heldCount] = [this.sums.length, this.held.length];
     try {
       change();
@@ -179,6 +187,21 @@ export class Tally {
     this.undos.push(sums[group]?.checkpoint() ?? (() => (sums[group] = undefined)));
     sums[group] ??= new Sums();
     return sums[group];
+  }
+
+  private addTopK(dataset: Dataset): void {
+    const { inTopK, weights } = dataset.columns;
+    const axes = [axisOfIds((inTopK as Column).values), dataset.groupAxis()].filter((axis) => !!axis);
+    tabulate(this.codebook.engine, axes, weights?.values, {
+      add: (isIn, group, _c, _rows, weight, square) => {
+        const { vectors } = this.sumsOf(group);
+        vectors.probabilities ??= emptyProbabilitySums(this.codebook.options);
+        for (const place of isIn ? [WEIGHT, IN_TOP_K] : [WEIGHT]) {
+          vectors.probabilities[place] += weight;
+          vectors.probabilities[place + 1] += square;
+        }
+      },
+    });
   }
 
   private checkOrder(): void {
@@ -204,27 +227,4 @@ export function tallyOf(dataset: Dataset): Tally {
   const tally = new Tally(dataset.codebook);
   tally.add(dataset);
   return tally;
-}
-
-class TableSink implements LabelSink {
-  private readonly undos: (() => void)[];
-
-  constructor(
-    private readonly cells: CellTable,
-    private readonly skipped: CellTable,
-  ) {
-    this.undos = [cells.checkpoint(), skipped.checkpoint()];
-  }
-
-  add(truth: number, predicted: number, group: number, rows: number, weight: number, square: number): void {
-    this.cells.add(truth, predicted, group, rows, weight, square);
-  }
-
-  skip(group: number, rows: number): void {
-    this.skipped.add(0, 0, group, rows, rows, rows);
-  }
-
-  undo(): void {
-    for (const undo of this.undos) undo();
-  }
 }

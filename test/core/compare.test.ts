@@ -94,7 +94,7 @@ test('labels, one column of scores and two are compared on what they share', () 
   const named = (flags: number[]) => ({ codes: Uint8Array.from(flags), categories: ['no', 'yes'] });
   const mixed = { a: { predicted: named(a.map((score) => +(score >= 0.5))) }, b: { scores: b.map((p) => [1 - p, p]) } };
   const { differences } = compare({ truth: named(truth), models: mixed }, { labels: ['no', 'yes'], threshold: 0.5 });
-  expectClose(differences, compare({ truth, models }).differences.slice(0, 3));
+  expectClose(differences, compare({ truth, models }).differences.slice(0, 5));
 });
 
 test('a class that only one model predicts counts as its mistake', () => {

@@ -204,7 +204,7 @@ describe('a comparison', () => {
   test('says which way round a difference is', () => {
     const lead = comparison.models['<b>strong'].metrics.rocAuc - comparison.models.weak.metrics.rocAuc;
     expect(texts(plot.differenceChart(comparison))).toEqual(
-      expect.arrayContaining(['&#60;b&#62;strong − weak', (-lead).toFixed(4)]),
+      expect.arrayContaining(['&#60;b&#62;strong − weak', lead.toFixed(4)]),
     );
   });
 

@@ -4,7 +4,7 @@ import { type Columns, compare, evaluate, type ModelColumns, type Options } from
 import { Random } from '../../src/inference/random.js';
 
 /** Rows with two models that are equally good, and whose mistakes are correlated. */
-interface Drawn extends Pick<Columns, 'truth' | 'weights'> {
+interface Drawn extends Pick<Columns, 'truth' | 'weights' | 'clusters'> {
   models: Record<'a' | 'b', ModelColumns>;
 }
 
@@ -90,6 +90,36 @@ function labelSets(width: number): Scenario['draw'] {
   };
 }
 
+/** Subjects with up to `most` rows each. `alike` is the share of a model's noise that a subject's rows have in common. */
+function subjects(
+  most: number,
+  alike: number,
+  prevalence: number,
+  { classes = 2, sharesTruth = true } = {},
+): Scenario['draw'] {
+  return (random, count) => {
+    const sizes = Array.from({ length: count }, () => 1 + Math.floor(most * random.uniform() ** 2));
+    const clusters = Int32Array.from(sizes.flatMap((size, subject) => new Array(size).fill(subject)));
+    const drawTruth = (): number =>
+      random.uniform() < prevalence ? 1 + Math.floor(random.uniform() * (classes - 1)) : 0;
+    const own = sizes.map(drawTruth);
+    const truth = Uint8Array.from(clusters, (subject) => (sharesTruth ? own[subject] : drawTruth()));
+    const model = (): ModelColumns => {
+      const quirks = normals(random, count);
+      const noises = Float64Array.from(
+        clusters,
+        (subject) => Math.sqrt(alike) * quirks[subject] + Math.sqrt(1 - alike) * random.normal(),
+      );
+      if (classes > 2)
+        return {
+          predicted: truth.map((label, row) => (noises[row] < 0.7 ? label : (label + 1 + (row % 2)) % classes)),
+        };
+      return { scores: noises.map((noise, row) => sigmoid(1.5 * noise + 2.25 * truth[row] - 1.4)) };
+    };
+    return { truth, clusters, models: twoModels(model) };
+  };
+}
+
 const equal = (count: number): number[] => new Array<number>(count).fill(1);
 const byClass = (truth: number): number => (truth ? 1 : 20);
 const exponential = (_: number, random: Random): number => -Math.log(random.uniform());
@@ -118,6 +148,30 @@ export const SCENARIOS: Scenario[] = [
     population: 300_000,
   },
   { name: 'multilabel, 6 labels', rows: 300, draw: labelSets(6), options: { multilabel: true }, population: 200_000 },
+];
+
+/** Here `rows` counts the subjects. */
+export const CLUSTERED: Scenario[] = [
+  { name: '200 subjects', rows: 200, draw: subjects(12, 0.8, 0.35), population: 100_000 },
+  { name: '30 subjects', rows: 30, draw: subjects(20, 0.6, 0.4, { sharesTruth: false }), population: 100_000 },
+  { name: '150 subjects, 4 classes', rows: 150, draw: subjects(8, 0.7, 0.7, { classes: 4 }), population: 100_000 },
+];
+
+/** No correction was chosen by looking at these. */
+export const HELD_OUT: Scenario[] = [
+  { name: 'weak model, 15% positives', rows: 700, draw: binary(0.15, 0.8) },
+  { name: 'weights by class (3 and 1)', rows: 400, draw: binary(0.25, 2, (truth) => (truth ? 3 : 1)) },
+  { name: '7 classes, falling shares', rows: 450, draw: labels([7, 6, 5, 4, 3, 2, 1]) },
+  { name: 'score matrix, 6 classes', rows: 360, draw: logits([3, 3, 2, 2, 1, 1]), options: { logits: true } },
+  { name: 'multilabel, 4 labels', rows: 220, draw: labelSets(4), options: { multilabel: true }, population: 200_000 },
+  { name: '600 subjects, 10% positives', rows: 600, draw: subjects(18, 0.9, 0.1), population: 200_000 },
+  { name: '15 sites', rows: 15, draw: subjects(150, 0.15, 0.3, { sharesTruth: false }), population: 20_000 },
+  {
+    name: '80 subjects, 3 classes',
+    rows: 80,
+    draw: subjects(25, 0.5, 0.6, { classes: 3, sharesTruth: false }),
+    population: 60_000,
+  },
 ];
 
 /** For each metric: in how many trials it had an interval or a test, and in what share of those the event came about. */

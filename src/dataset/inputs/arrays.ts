@@ -4,7 +4,7 @@ import { isNumericArray } from '../../engine/arrays.js';
 import { AciertoError } from '../../errors/error.js';
 import { isMissing } from '../../label.js';
 import type { Column, Lists } from '../column.js';
-import { flatColumn } from '../column.js';
+import { flatColumn, placeOfValue, productOf } from '../column.js';
 import { encodeValues } from '../encode-values.js';
 import { columnOfHalves } from '../floats.js';
 import { joinColumns } from '../join-columns.js';
@@ -105,7 +105,34 @@ function columnOfRows(rows: readonly unknown[], argument: string, use: Use): Col
       });
     }
   }
-  return { ...columnOfItems(present, lists.offsets[rows.length]), rows: rows.length, lists };
+  const first = present.find(({ length }) => length > 0);
+  if (!first || !isList(first[0]))
+    return { ...columnOfItems(present, lists.offsets[rows.length]), rows: rows.length, lists };
+  return listsOfArrays(
+    present.flatMap((items) => Array.from(items)),
+    lists,
+    argument,
+    use,
+  );
+}
+
+/** Rows whose items are themselves arrays, all of one shape. */
+function listsOfArrays(items: readonly unknown[], { offsets, validity }: Lists, argument: string, use: Use): Column {
+  const { length } = items[0] as ArrayLike<unknown>;
+  const odd = items.findIndex((item) => !isList(item) || item.length !== length);
+  if (odd >= 0) {
+    const place = placeOfValue({ argument, ...flatColumn(offsets), rows: offsets.length - 1, lists: { offsets } }, odd);
+    throw new AciertoError(
+      'invalid-column',
+      `is not a list of ${length}, as the first item is.`,
+      'Only the outermost lists may differ in length.',
+      { place },
+    );
+  }
+  const inner = columnOfRows(items, argument, use);
+  const itemShape = [length, ...(inner.itemShape ?? [])];
+  const lists = { offsets: offsets.map((offset) => offset * productOf(itemShape)), validity };
+  return { ...inner, rows: offsets.length - 1, lists, itemShape };
 }
 
 /** A plain array of more values than this is slow to make. */

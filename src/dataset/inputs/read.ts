@@ -8,7 +8,7 @@ import { suggestion } from '../../options/suggestion.js';
 import type { Column, NamedColumn } from '../column.js';
 import { flatColumn } from '../column.js';
 import { lookUpRows } from '../column-rows.js';
-import type { Roles } from '../roles.js';
+import type { GivenRoles } from '../samples/samples.js';
 import { columnOfArray, columnOfTypedArray, holdsLists, isTypedArray } from './arrays.js';
 import { columnOfArrow } from './arrow.js';
 import { columnOfTensor } from './tensor.js';
@@ -24,6 +24,14 @@ function columnOf(input: unknown, argument: string, use: Use): Column {
   if (isTypedArray(input)) return columnOfTypedArray(input);
   if (isRecord(input)) {
     const { codes, categories, data } = input;
+    if (typeof input.dataSync === 'function') {
+      const advice = 'Pass its values and its shape: { data: tensor.dataSync(), shape: tensor.shape }.';
+      throw new AciertoError(
+        'invalid-column',
+        `${argument} is a TensorFlow.js tensor, whose values are not in memory.`,
+        advice,
+      );
+    }
     if (isNumericArray(codes) && Array.isArray(categories)) {
       const coded = flatColumn(codes, categories);
       return holdsLists(categories) ? lookUpRows(coded, columnOfArray([...categories, null], argument, use)) : coded;
@@ -45,6 +53,8 @@ const USES = {
   truth: 'label',
   predicted: 'label',
   scores: 'number',
+  ranked: 'label',
+  scoreLabels: 'label',
   confidence: 'number',
   weights: 'number',
   clusters: 'label',
@@ -52,8 +62,8 @@ const USES = {
 } as const;
 
 /** `prefix` goes before each argument's name, as in `models.old.`. The truth may be absent, for columns that share one. */
-export function readRoles(columns: Partial<Columns>, prefix = ''): Partial<Roles> {
-  const roles: Partial<Roles> = {};
+export function readRoles(columns: Partial<Columns>, prefix = ''): Partial<GivenRoles> {
+  const roles: Partial<GivenRoles> = {};
   for (const name in columns) {
     if (name === 'groups') continue;
     if (!Object.hasOwn(USES, name)) {
@@ -73,10 +83,10 @@ export function readRoles(columns: Partial<Columns>, prefix = ''): Partial<Roles
   return roles;
 }
 
-export function readColumns(columns: Columns): Roles {
+export function readColumns(columns: Columns): GivenRoles {
   if (!isRecord(columns))
     throw new AciertoError('invalid-column', 'Columns go in an object, as in { truth, predicted }.');
   const roles = readRoles(columns);
   roles.truth ??= readColumn(undefined, 'truth', 'label');
-  return roles as Roles;
+  return roles as GivenRoles;
 }

@@ -1,7 +1,7 @@
 import { AciertoError } from '../../errors/error.js';
 import { show, showCount } from '../../errors/show.js';
 import type { Column } from '../column.js';
-import { isNested } from '../column.js';
+import { isNested, productOf } from '../column.js';
 import { takeRows } from '../column-rows.js';
 import { columnOfHalves } from '../floats.js';
 import type { Tensor } from './types.js';
@@ -12,8 +12,9 @@ const PLAIN_TYPES = /^(float|float(32|64)|double|u?int(8|16|32|64)|bool|string)$
 /** `data` is the tensor's values, read as a flat column. */
 export function columnOfTensor(tensor: Tensor, data: Column, argument: string): Column {
   const shape = 'shape' in tensor && tensor.shape ? tensor.shape : (tensor as { dims: readonly number[] }).dims;
-  const [rows, width = 1] = shape.map(Number);
-  const isWellFormed = shape.length <= 2 && Number.isInteger(rows) && rows >= 0 && Number.isInteger(width) && width > 0;
+  const [rows, ...rest] = shape.map(Number);
+  const width = productOf(rest);
+  const isWellFormed = Number.isInteger(rows) && rows >= 0 && rest.every((size) => Number.isInteger(size) && size > 0);
   if (!isWellFormed || rows * width !== data.rows || isNested(data)) {
     throw new AciertoError(
       'invalid-column',
@@ -23,7 +24,8 @@ export function columnOfTensor(tensor: Tensor, data: Column, argument: string): 
   }
   const column = asDeclared(tensor, data, argument);
   if (shape.length === 1) return column;
-  return { ...(tensor.fortranOrder ? transposed(column, rows, width) : column), rows, width };
+  const inOrder = tensor.fortranOrder ? inRowMajorOrder(column, [rows, ...rest]) : column;
+  return { ...inOrder, rows, width, itemShape: rest.length > 1 ? rest.slice(1) : undefined };
 }
 
 function asDeclared(tensor: Tensor, data: Column, argument: string): Column {
@@ -49,5 +51,17 @@ export function transposed(column: Column, rows: number, width: number): Column 
   const order = new Uint32Array(rows * width);
   for (let row = 0, at = 0; row < rows; row++)
     for (let from = row; from < order.length; from += rows) order[at++] = from;
+  return takeRows(column, order);
+}
+
+/** The same for any number of axes. */
+function inRowMajorOrder(column: Column, sizes: readonly number[]): Column {
+  let order = Uint32Array.of(0);
+  for (const size of sizes) {
+    const before = order;
+    order = new Uint32Array(before.length * size).map(
+      (_, at) => before[Math.floor(at / size)] + (at % size) * before.length,
+    );
+  }
   return takeRows(column, order);
 }

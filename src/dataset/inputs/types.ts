@@ -5,7 +5,7 @@ import type { Label } from '../../label.js';
 
 /** Values with a shape, as ONNX Runtime, Transformers.js and readers of .npy files give them. */
 export type Tensor = {
-  data: NumericArray | ArrayLike<number>;
+  data: NumericArray | ArrayLike<Label>;
   /** ONNX's name for the type. `'float16'` in a Uint16Array is decoded from its bits. */
   type?: string;
   /** The values are column-major. */
@@ -27,7 +27,8 @@ export interface ArrowVector extends Iterable<unknown> {
 }
 
 export type ColumnInput = NumericArray | readonly (Label | null | undefined)[] | Categorical | ArrowVector | Tensor;
-export type MatrixInput = Tensor | readonly (ArrayLike<Label | null | undefined> | null | undefined)[] | ArrowVector;
+type Nested = ArrayLike<Label | Nested | null | undefined>;
+export type MatrixInput = Tensor | readonly (Nested | null | undefined)[] | ArrowVector;
 
 /** The rows to evaluate: truth, and labels or scores from a model. */
 export interface Columns {
@@ -35,6 +36,10 @@ export interface Columns {
   predicted?: ColumnInput | MatrixInput;
   /** One score a row for the positive class, or a matrix with a column for each class. */
   scores?: ColumnInput | MatrixInput;
+  /** Each row lists labels, best first. The first is the prediction. */
+  ranked?: MatrixInput;
+  /** Each row names the classes of its own `scores`. */
+  scoreLabels?: MatrixInput;
   /** The probability that the model gave to its own predicted label. */
   confidence?: ColumnInput;
   weights?: ColumnInput;

@@ -222,3 +222,20 @@ export function argmax(scores: FloatArray, width: number): Int32Array | undefine
   const columns = new Int32Array(scores.length / width).map((_, row) => highestColumn(scores, row * width, width));
   return columns.includes(-1) ? undefined : columns;
 }
+
+export function highestPlanes(scores: FloatArray, classes: number, plane: number): Int32Array | undefined {
+  const found = new Int32Array(scores.length / classes);
+  const highest = new Float64Array(plane);
+  for (let first = 0, at = 0; first < found.length; first += plane) {
+    highest.fill(-Infinity);
+    for (let label = 0; label < classes; label++) {
+      for (let element = 0; element < plane; element++, at++) {
+        if (scores[at] <= highest[element]) continue;
+        if (Number.isNaN(scores[at])) return undefined;
+        highest[element] = scores[at];
+        found[first + element] = label;
+      }
+    }
+  }
+  return found;
+}

@@ -2,6 +2,8 @@
 // that allows for clusters, and their differences between two models give a paired test.
 
 import { encodeRows } from '../../dataset/encode-rows.js';
+import type { FloatArray } from '../../engine/arrays.js';
+import { eachLabelRanks } from '../../engine/rank.js';
 import type { Metric } from '../../metrics/metric.js';
 import { total } from '../../tally/cells.js';
 import { eachLosses } from '../../tally/probabilities.js';
@@ -31,8 +33,7 @@ export function influencesOf(sample: RowSample): Influences {
     }
     if (metric.byRow) {
       ofMeans ??= termsOfMeans(sample, metric.byRow.of);
-      const values = ofMeans[metric.byRow.index];
-      return values && { values };
+      return { values: ofMeans[metric.byRow.index] };
     }
     const isArea = metric.interval === 'rocAuc' || metric.interval === 'averagePrecision';
     const pairs = isArea ? errorsFor(metric, sample.errors)?.influences : undefined;
@@ -43,14 +44,21 @@ export function influencesOf(sample: RowSample): Influences {
 /** The three values that each row has, over the rows' total weight. */
 function termsOfMeans({ dataset }: RowSample, kind: 'losses' | 'labelRanks'): Float64Array[] {
   const { engine, options } = dataset.codebook;
+  const { weights, inTopK } = dataset.columns;
+  const share = 1 / (weights ? total(weights.values) : dataset.rows);
+  const terms = [0, 1, 2].map(() => new Float64Array(dataset.rows));
+  if (inTopK)
+    return terms.with(
+      2,
+      terms[2].map((_, row) => share * Number(inTopK.values[row])),
+    );
   const { rows } = encodeRows(dataset);
-  const share = 1 / (rows.weights ? total(rows.weights) : rows.length);
-  const terms = [0, 1, 2].map(() => new Float64Array(rows.length));
   const keep = (start: number, blocks: readonly Float64Array[]): void => {
     for (const [index, block] of blocks.entries()) scaleInto(terms[index], start, block, share);
   };
   if (kind === 'labelRanks') {
-    return [];
+    eachLabelRanks(engine, rows.truth as Uint8Array, rows.scores as FloatArray, rows.length, keep);
+    return terms;
   }
   eachLosses(engine, rows, !!options.logits, ({ start, count, logLosses, squaredErrors, ranks }) => {
     keep(start, [logLosses.subarray(0, count), squaredErrors.subarray(0, count)]);

@@ -22,21 +22,27 @@ export interface RowSample extends Sample {
   threshold: number | number[] | undefined;
 }
 
-function flagsOf({ dataset, ordered, threshold }: RowSample): Uint8Array {
-  const { scores } = encodeRows(dataset).rows;
-  const width = (scores as FloatArray).length / dataset.rows;
-  return flagScores(ordered.engine, scores as FloatArray, width, threshold as number, ordered.scoreType);
+/** Rows, and the threshold that turns their scores into labels. */
+export interface Decided {
+  dataset: Dataset;
+  threshold: number | readonly number[] | undefined;
+}
+
+export function flagsOf({ dataset, threshold }: Decided): Uint8Array {
+  const { rows, facts } = encodeRows(dataset);
+  const scores = rows.scores as FloatArray;
+  return flagScores(dataset.codebook.engine, scores, scores.length / dataset.rows, threshold as number, facts.type);
 }
 
 /** Each row's predicted class, as an index into the sample's classes. */
 export function predictionsOf(sample: RowSample): Axis {
   const { dataset, classes, scored } = sample;
-  if (dataset.predicted) return axisOf(dataset.predicted, (label) => classes.find(label));
+  if (dataset.predicted) return axisOf(dataset.predicted, (label) => classes.findPrediction(label));
   return { ...axisOfIds(flagsOf(sample)), idOf: (flagged) => (flagged ? scored : 1 - scored) };
 }
 
 /** For multilabel rows: visits each label that a row has in truth or in its prediction. */
-export function eachPredictedLabel(sample: RowSample, visit: Parameters<typeof eachLabel>[3]): void {
+export function eachPredictedLabel(sample: Decided, visit: Parameters<typeof eachLabel>[3]): void {
   const { truth, predicted = flagsOf(sample) } = sample.dataset.labelSets;
   const width = sample.dataset.codebook.labels.keys.length;
   if (areLists(truth)) {

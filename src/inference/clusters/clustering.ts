@@ -95,9 +95,9 @@ export class Clustering {
     return { variance: (square * this.count) / (this.count - 1), freedom: Infinity, independent };
   }
 
-  /** Of one model's metric less another's. */
-  spreadOfDifference(ours: RowValues, theirs: RowValues): Spread {
-    const [{ sums }, { sums: others }] = [this.sumByCluster(ours), this.sumByCluster(theirs)];
+  /** Of one model's metric less another's, whose rows are in `other`. */
+  spreadOfDifference(ours: RowValues, theirs: RowValues, other: Clustering): Spread {
+    const [{ sums }, { sums: others }] = [this.sumByCluster(ours), other.sumByCluster(theirs)];
     for (let id = 0; id < sums.length; id++) sums[id] -= others[id];
     return this.spreadOfSums(sums);
   }

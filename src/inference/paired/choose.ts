@@ -25,7 +25,7 @@ export const haveSameClasses = ([a, b]: Pair): boolean =>
 export function isShared(metric: Metric, pair: Pair): boolean {
   if (!pair.every(({ evidence }) => Number.isFinite(metric.of(evidence)))) return false;
   if (metric.interval === 'counts') return !!metric.rate || haveSameClasses(pair);
-  return !metric.byRow || pair[0].ordered.task.kind === pair[1].ordered.task.kind;
+  return !metric.byRow || metric.interval === 'topK' || pair[0].ordered.task.kind === pair[1].ordered.task.kind;
 }
 
 /** Whether a pair is tested on a metric of the usual list. An average stands in only for a positive class's metric that is not there. */
@@ -36,10 +36,11 @@ export function isUsual({ average, interval }: Metric, pair: Pair): boolean {
 /** `joint` gives the pair's table of labels. The tests come in the order of the metrics. */
 export function testPair(metrics: readonly Metric[], pair: Pair, joint: () => Cells, settings: Settings): Tested[] {
   const [{ dataset, evidence }] = pair;
-  let clustering: Clustering | undefined;
   const byInfluence = (some: readonly Metric[]): Tested[] => {
-    clustering ??= new Clustering(dataset, settings.frequencyWeights);
-    return some.map((metric) => testInfluences(metric, pair, clustering as Clustering, settings));
+    const first = new Clustering(dataset, settings.frequencyWeights);
+    // With spans, each model has samples of its own in the same clusters.
+    const second = evidence.options.spans ? new Clustering(pair[1].dataset, settings.frequencyWeights) : first;
+    return some.map((metric) => testInfluences(metric, pair, [first, second], settings));
   };
   const tests = {
     labels: (some: Metric[]) =>

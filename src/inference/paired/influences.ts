@@ -13,13 +13,13 @@ import { alike, untested } from './tests.js';
 export function testInfluences(
   metric: Metric,
   [first, second]: readonly [ComparedModel, ComparedModel],
-  clustering: Clustering,
+  [clustering, other]: readonly Clustering[],
   { z }: Settings,
 ): Tested {
   const [ours, theirs] = [first.influences(metric), second.influences(metric)];
   if (!ours || !theirs) return untested('influence');
   const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
-  const spread = clustering.spreadOfDifference(ours, theirs);
+  const spread = clustering.spreadOfDifference(ours, theirs, other);
   if (value === 0 && spread.variance === 0) return alike('influence');
   if (!clustering.isEnough(spread) || !(spread.variance > 1e-28)) return untested('influence');
   const error = Math.sqrt(spread.variance);

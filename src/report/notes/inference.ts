@@ -18,6 +18,7 @@ const explain = (reason: Omission): Wording =>
     'rare-classes': say`some classes have fewer than ${RARE_CLASS} rows; ${option('averageOver')} can leave those out`,
     'few-clusters': `there are under ${LEAST_CLUSTERS} clusters, or too few of them bear on it`,
     'many-classes': `with clusters they take at most ${showCount(MOST_CLASSES)} classes`,
+    'elements-not-kept': say`the elements of a row are not independent, and which row each came from is kept only where rows are read with ${option('intervals')} and without ${option('binned')}`,
     'zero-width': 'these rows show no variation, which would pass for certainty',
     'rows-not-kept': say`it takes the rows themselves, which ${option('binned')} does not keep`,
   })[reason];

@@ -1,7 +1,7 @@
 // Notes on how the options met the rows.
 
 import { liesInUnitRange } from '../../dataset/numbers.js';
-import { show } from '../../errors/show.js';
+import { show, showList } from '../../errors/show.js';
 import { option, say } from '../../errors/wording.js';
 import { classCounts } from '../../tally/class-counts.js';
 import { plural, showAmount } from '../format.js';
@@ -65,7 +65,22 @@ const unordered: NoteRule = (_report, { evidence }) =>
   !evidence.matrix.positions &&
   say`The classes are text with no order, so the weighted kappas are left out. Evaluate the rows again with ${option('labels')}, lowest first.`;
 
+const unansweredRows: NoteRule = (_report, _measured, { ordered }) =>
+  ordered.provenance.lacksAnswers &&
+  say`Some rows were left out only because they have no prediction, which flatters the model. Count those as misses with ${option('abstain')}.`;
+
+const strayAnswers: NoteRule = ({ classes }, _measured, { ordered: { task, options } }) => {
+  if (task.kind !== 'labels' || options.labels || options.spans || classes.length <= 2) return undefined;
+  const strays = classes.filter(({ support, fp }) => support === 0 && fp > 0).map(({ label }) => label);
+  return (
+    strays.length > 0 &&
+    say`The model predicts ${showList(strays, 3)}, which the truth never has, and each counts as a class in macro averages. If those are not answers, set ${option('abstain')}.`
+  );
+};
+
 export const OPTION_NOTES: [string, NoteRule][] = [
+  ['unanswered-rows', unansweredRows],
+  ['stray-answers', strayAnswers],
   ['pooled-classes', pooledClasses],
   ['unordered', unordered],
   ['tuned-on-same-rows', tunedOnSameRows],

@@ -11,6 +11,7 @@ import { checkSameTask, needsRows } from '../../dataset/task.js';
 import { KEPT, validateRows } from '../../dataset/validate-rows.js';
 import { F32, F64, I32, isNumericArray, type NumericArray, typeOf, U8 } from '../../engine/arrays.js';
 import type { Extent } from '../../engine/types.js';
+import type { LabelKey } from '../../label.js';
 import { keyOf } from '../../label.js';
 import { isRecord } from '../../options/check.js';
 import type { Options } from '../../options/types.js';
@@ -95,7 +96,7 @@ const liesWithin = ({ scores }: EncodedRows, { least, greatest }: Extent): boole
   !!scores?.every((score) => score >= least && score <= greatest);
 
 /** Their values are checked by counting them again, which throws at a bad one. */
-function areHeld([roles]: readonly Roles[], task: Task, options: Options, rows: number): boolean {
+function areHeld([roles]: readonly Roles[], task: Task, options: Options, rows: number, labels?: LabelKey[]): boolean {
   if (!roles) return rows === 0 || !needsRows(task, options);
   let areWhole = true;
   mapRoles(roles, (column) => {
@@ -106,7 +107,7 @@ function areHeld([roles]: readonly Roles[], task: Task, options: Options, rows: 
     return column;
   });
   if (!areWhole) return false;
-  const dataset = Dataset.of(roles, new Codebook(options));
+  const dataset = Dataset.ofSamples(roles, new Codebook({ ...options, labels }));
   checkSameTask(task, dataset.task);
   return dataset.rows === rows && validateRows(dataset).every((status) => status === KEPT);
 }
@@ -127,7 +128,7 @@ export function isState(
   const present = new Set(cells.c);
   return (
     isTask(task) &&
-    areHeld(held, task, options, total(cells.rows)) &&
+    areHeld(held, task, options, total(cells.rows), isDeclared ? labels : undefined) &&
     labels.every((key) => keyOf(key) === key) &&
     new Set(labels).size === labels.length &&
     (task.width < (task.kind === 'multilabel' ? 1 : 2) || (isDeclared && labels.length === task.width)) &&
@@ -142,6 +143,6 @@ export function isState(
     (keepsRows
       ? rows.reduce((total, { length }) => total + length, 0) ===
           cells.rows.reduce((total, count) => total + count, 0) && !sums.some(Boolean)
-      : rows.length === 0 && [...present].every((group) => (task.kind === 'labels') === !sums[group]))
+      : rows.length === 0 && [...present].every((group) => (task.kind === 'labels' && !task.ranked) === !sums[group]))
   );
 }

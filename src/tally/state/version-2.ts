@@ -23,6 +23,7 @@ interface SavedColumn {
   width?: number;
   offsets?: Int32Array;
   isFloat16?: boolean;
+  areRowNumbers?: boolean;
 }
 
 export interface Version2 extends Version1 {
@@ -34,6 +35,8 @@ export interface Version2 extends Version1 {
   columns?: SavedColumn[];
   isClustered?: boolean;
   isFolded?: boolean;
+  isRanked?: boolean;
+  lacksAnswers?: true;
 }
 
 const holdsHalves = ({ scoreFacts: { type, least, greatest } }: TallyState): boolean =>
@@ -42,10 +45,11 @@ const holdsHalves = ({ scoreFacts: { type, least, greatest } }: TallyState): boo
 export const needsVersion2 = (state: TallyState, options: Options): boolean =>
   holdsHalves(state) ||
   needsRows(state.task ?? {}, options) ||
+  !!(state.task?.ranked || options.elementwise || options.spans || options.abstain) ||
   Object.values(state.provenance).some((part) => part !== undefined);
 
 export function toVersion2(state: TallyState): Version2 {
-  const { badRows, guessedScore } = state.provenance;
+  const { badRows, guessedScore, lacksAnswers } = state.provenance;
   return {
     ...toVersion1(state),
     isFloat16: holdsHalves(state),
@@ -54,17 +58,19 @@ export function toVersion2(state: TallyState): Version2 {
     columns: state.held.length > 0 ? savedColumns(joinRoles(state.held)) : undefined,
     isClustered: state.task?.clustered,
     isFolded: state.task?.folded,
+    isRanked: state.task?.ranked,
+    lacksAnswers,
   };
 }
 
 export function fromVersion2(saved: Version2): TallyState {
   const state = fromVersion1(saved);
-  const { badRows, guessedScore, columns, isClustered, isFolded, isFloat16 } = saved;
+  const { badRows, guessedScore, columns, isClustered, isFolded, isRanked, isFloat16, lacksAnswers } = saved;
   return {
     ...state,
-    task: state.task && { ...state.task, clustered: isClustered, folded: isFolded },
+    task: state.task && { ...state.task, clustered: isClustered, folded: isFolded, ranked: isRanked },
     scoreFacts: isFloat16 ? { ...state.scoreFacts, type: 'float16' } : state.scoreFacts,
-    provenance: { badRows, guessedScore },
+    provenance: { badRows, guessedScore, lacksAnswers },
     held: columns ? [rolesOfSaved(columns)] : [],
   };
 }
@@ -87,6 +93,7 @@ function savedColumns({ groups = new Map(), ...single }: Roles): SavedColumn[] {
     width,
     offsets: lists?.offsets,
     isFloat16: type === 'float16' || undefined,
+    areRowNumbers: type === 'rowNumbers' || undefined,
   });
   return [
     ...Object.entries(single).flatMap(([role, column]) => (column ? [saved(role, undefined, column)] : [])),
@@ -95,7 +102,17 @@ function savedColumns({ groups = new Map(), ...single }: Roles): SavedColumn[] {
 }
 
 function rolesOfSaved(columns: readonly SavedColumn[]): Roles {
-  const read = ({ role, rows, values, dictionary, validity, width, offsets, isFloat16 }: SavedColumn): NamedColumn => ({
+  const read = ({
+    role,
+    rows,
+    values,
+    dictionary,
+    validity,
+    width,
+    offsets,
+    isFloat16,
+    areRowNumbers,
+  }: SavedColumn): NamedColumn => ({
     argument: role,
     rows,
     values,
@@ -103,7 +120,7 @@ function rolesOfSaved(columns: readonly SavedColumn[]): Roles {
     validity,
     width,
     lists: offsets && { offsets },
-    type: isFloat16 ? 'float16' : undefined,
+    type: isFloat16 ? 'float16' : areRowNumbers ? 'rowNumbers' : undefined,
   });
   const entries = (isGroup: boolean): [string, NamedColumn][] =>
     columns

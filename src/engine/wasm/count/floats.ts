@@ -36,3 +36,27 @@ export function argmax(workspace: Workspace, scores: FloatArray, width: number):
     return columns;
   });
 }
+
+export function highestPlanes(
+  workspace: Workspace,
+  scores: FloatArray,
+  classes: number,
+  plane: number,
+): Int32Array | undefined {
+  const { kernels, words, at } = workspace;
+  const found = new Int32Array(scores.length / classes);
+  for (let element = 0; element < found.length; ) {
+    const count = Math.min(WINDOW_ROWS / 4, plane - (element % plane));
+    const first = (element - (element % plane)) * classes + (element % plane);
+    workspace.write(scores.subarray(first, first + count), at.sums);
+    words.fill(0, at.keys / 4, at.keys / 4 + padded(count));
+    for (let label = 0; label < classes; label++) {
+      const window = workspace.write(scores.subarray(first + label * plane, first + label * plane + count), at.weights);
+      if (!kernels.raiseHighest(scores.BYTES_PER_ELEMENT, window, padded(count), label, at.sums, at.keys))
+        return undefined;
+    }
+    found.set(words.subarray(at.keys / 4, at.keys / 4 + count), element);
+    element += count;
+  }
+  return found;
+}
