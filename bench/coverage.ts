@@ -1,9 +1,11 @@
-// Prints, as Markdown, how often 95% intervals hold the truth and how often a true null is rejected: coverage.ts [TRIALS].
+// Prints, as Markdown, how often 95% intervals hold the truth and how often a true null is rejected: 
+// coverage.ts [TRIALS [PART OF A SCENARIO'S NAME]]
 
-import { coverage, falseAlarms, type Rates, SCENARIOS } from '../test/support/simulation.js';
+import { CLUSTERED, coverage, falseAlarms, HELD_OUT, type Rates, SCENARIOS as TUNED } from '../test/support/simulation.js';
 import { printHeader, printRow } from './print.js';
 
 const trials = Number(process.argv[2] ?? 2000);
+const SCENARIOS = [...TUNED, ...CLUSTERED, ...HELD_OUT].filter(({ name }) => name.includes(process.argv[3] ?? ''));
 /** Few, for speed, and such that 2.5% of one more is a whole number. */
 const RESAMPLES = 239;
 

@@ -27,9 +27,9 @@ function softmax(logits) {
   return logits.map((logit) => Math.exp(logit) / sum);
 }
 
-test('every metric but cost has a frozen answer', () => {
+test('every metric that scikit-learn has, has a frozen answer', () => {
   const answered = new Set(cases.flatMap(({ plain }) => Object.keys(plain.metrics)));
-  expect(listMetrics().flatMap(({ name }) => (answered.has(name) ? [] : name))).toEqual(['cost']);
+  expect(listMetrics().flatMap(({ name }) => (answered.has(name) ? [] : name))).toEqual(['answerRate', 'answeredAccuracy', 'cost', 'netBenefit', 'observedToExpected', 'calibrationSlope', 'calibrationIntercept']);
 });
 
 const variants = ENGINES.flatMap((engine) =>
@@ -42,9 +42,11 @@ describe.each(variants)('$name, $kind, $engine', (variant) => {
   const weights = variant.kind === 'weighted' ? variant.weights : undefined;
   const options = { ...variant.options, engine: variant.engine, beta };
   const bare = { ...options, weights };
+  // For its weighted kappas, scikit-learn takes text in alphabetical order.
+  const order = typeof truth[0] === 'string' && { labels: options.labels ?? [...new Set([...truth, ...(predicted ?? [])])].sort() };
 
   test('the report', () => {
-    const report = evaluate({ truth, predicted, scores, weights }, { ...options, ordinal: true });
+    const report = evaluate({ truth, predicted, scores, weights }, { ...options, ...order, ordinal: true });
     expectClose(report, { metrics, matrix });
     for (const [name, values] of Object.entries(classes)) {
       expectClose(
@@ -71,7 +73,7 @@ describe.each(variants)('$name, $kind, $engine', (variant) => {
 
   if (predicted)
     test('the methods of the confusion matrix', () => {
-      const counted = confusionMatrix(truth, predicted, bare);
+      const counted = confusionMatrix(truth, predicted, { ...bare, ...order });
       expectClose(counted.toArray(), matrix);
       for (const [name, value] of Object.entries(metrics)) {
         const [, prefix, rest] = name.match(/^(macro|micro|weighted|linear|quadratic)(.*)/) ?? [];
