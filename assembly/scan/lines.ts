@@ -2,6 +2,7 @@
 //   [ the bits of their line breaks: u64 | the count of those before: u32 | unused ]
 
 import { bitsAt, breaksIn, CR, LF, SPACE } from './blocks';
+import { passedCount } from './rows';
 
 /** Indexes the blocks that start within `length` bytes. `findCells` has done the rest in passing. */
 export function indexLines(text: usize, length: usize, lines: usize): void {
@@ -32,7 +33,8 @@ export function numberLines(
 ): void {
   for (let row: usize = 0; row < rows; row++, ends += width * 4) {
     let at = <usize>load<u32>(ends) + 1;
-    while (at < <usize>load<u32>(ends, 4) && load<u8>(at) <= SPACE) at++;
+    // A row that was taken out lies before the next row's first cell, as white space.
+    while (passedCount && at < <usize>load<u32>(ends, 4) && load<u8>(at) <= SPACE) at++;
     store<f64>(out + row * 8, firstLine + <f64>linesBefore(text, at, lines));
   }
 }

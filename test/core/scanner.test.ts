@@ -8,8 +8,8 @@ import { blobSource } from '../../src/files/io/source.js';
 import { parseNumber } from '../../src/files/values/spelling.js';
 import { fuzzRuns as runs, FUZZ_TIMEOUT as timeout } from './helpers.js';
 
-const open = (text) =>
-  openCsv(blobSource(new Blob([text]), 'fuzz.csv'), { names: ['first', 'second', 'third'], hasLabels: true });
+const open = (text, quote?) =>
+  openCsv(blobSource(new Blob([text]), 'fuzz.csv'), { names: ['first', 'second', 'third'], hasLabels: true, quote });
 
 /** Reads the table in spans that end at each of `cuts`, so that a window ends there too. */
 async function rowsOf(table, use, cuts = []) {
@@ -87,7 +87,8 @@ describe('the CSV scanner', () => {
           newline: file.newline,
           skipEmptyLines: 'greedy',
         }).data.slice(1);
-        const table = await open(text);
+        // Lines inside a quoted cell may happen to be whole rows, which is refused unless the quoting is given.
+        const table = await open(text, 'double');
         const size = new Blob([text]).size;
         for (let cut = table.spans()[0].start; cut <= size; cut++) {
           const { rows, places } = await rowsOf(table, 'label', [cut]);

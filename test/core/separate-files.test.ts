@@ -60,6 +60,13 @@ describe('the first line', () => {
     expect(pair(truth, other, {}, role)).rejects.toThrow(/header: true.*header: false/),
   );
 
+  test('that comes again is the header among numbers, and is asked about among words', async () => {
+    expect(await pair('truth\n1\ntruth\n0\n', '1\n0\n')).toMatchObject(result(2, 1));
+    const named = ['spam\nham\nspam\n', 'spam\nspam\nspam\n', { truth: 'spam', predicted: 'spam' }] as const;
+    await expect(pair(...named)).rejects.toThrow(/line 3: .*header: false.*`labels`/);
+    expect(await pair(named[0], named[1], { ...named[2], labels: ['ham', 'spam'] })).toMatchObject(result(2, 0.5));
+  });
+
   test('spaces split a line only where a column is named', async () => {
     const cities = 'New York\nNew Delhi\nNew York\n';
     expect((await pair(cities, cities)).labels).toEqual(['New Delhi', 'New York']);

@@ -27,7 +27,7 @@ export interface CsvFile {
 }
 
 /** A target's values in one window, and the rows whose numbers the scanner left. */
-interface Filled extends Target {
+interface Filled extends Omit<Target, 'texts'> {
   hard: number[];
 }
 
@@ -53,7 +53,10 @@ export class Conversion {
     private readonly gathering: Gathering,
   ) {
     const { targets } = gathering;
-    this.numbers = new NumberReader(file.scanner, file.dialect);
+    this.numbers = new NumberReader(
+      file.scanner,
+      targets.some(({ use }) => use === 'number') ? file.dialect : { separator: '', sample: [] },
+    );
     this.keepsEmptyRows =
       !!file.hints.isMultilabel &&
       targets.every(({ use }) => use === 'label') &&
@@ -122,7 +125,7 @@ export class Conversion {
     else if (use !== 'label') {
       const { hard, assumed } = this.numbers.parse(index, values as Float64Array);
       if (assumed) this.ifCommas ??= this.refusal(assumed.row, index, { ...UNCLEAR_MARK, value: assumed.value });
-      return { ...target, values, hard };
+      return { index, use, values, hard };
     } else if (!scanner.codeTexts(index, values as Uint8Array | Int32Array)) {
       const reason = `column ${show(dialect.columns[index])} has over a million distinct values, which is the limit.`;
       throw fileError(source, reason, 'Check that it holds labels, and not ids or scores.');
@@ -130,7 +133,7 @@ export class Conversion {
       target.values = new Int32Array(target.values);
       return this.fill(target);
     }
-    return { ...target, values, hard: [] };
+    return { index, use, values, hard: [] };
   }
 
   private findNonData(columns: readonly Filled[]): void {
@@ -153,10 +156,21 @@ export class Conversion {
       throw fileError(source, reason, 'Pass the parts as separate files.', this.lineOf(row));
     }
     if (!kind) return undefined;
-    // In a lone column `""` is a missing value, and a label may be spelt like the header.
+    if (kind === 'header' && nonData.mayBeLabel) {
+      if (hints.hasLabels) return undefined;
+      const advice = say`If the file has no header, set ${option('header', false)}. If it has one, remove this line; or if this is a label, list every class in ${option('labels')}.`;
+      throw fileError(
+        source,
+        'this line is the same as the first, which was taken for a header.',
+        advice,
+        this.lineOf(row),
+      );
+    }
+    // In a lone column, `""` is a missing value.
     if (dialect.width === 1 && kind === 'empty' && lenientText(scanner.bytesAt(row, 0)).trim()) return undefined;
-    if (pairsByOrder(hints) && (kind === 'empty' || dialect.width === 1)) return 'empty';
-    return kind === 'empty' && this.keepsEmptyRows ? undefined : 'dropped';
+    if (kind === 'header') return 'dropped';
+    if (pairsByOrder(hints)) return 'empty';
+    return this.keepsEmptyRows ? undefined : 'dropped';
   }
 
   /** Reads the hard numbers, and finds the cells that cannot be read. */

@@ -2,7 +2,7 @@
 
 import { AciertoError } from '../../../errors/error.js';
 import { printable, show } from '../../../errors/show.js';
-import { option, say, type Wording } from '../../../errors/wording.js';
+import { option, say } from '../../../errors/wording.js';
 import { fileError, type Source } from '../../io/source.js';
 import { parseLabel, parseNumber } from '../../values/spelling.js';
 import { type CsvHints, namesIn } from './hints.js';
@@ -30,7 +30,7 @@ const MANY_ROWS = 20;
 const HEADER_OR_NOT = say`If it is a header, set ${option('header', true)}; if not, set ${option('header', false)}`;
 
 export function firstLineUnclear({ name }: Source, first: string): AciertoError {
-  const alone: Wording = `To say that only this file has one, name it as ${printable(name)}:${printable(first.slice(0, 60))}.`;
+  const alone = `To say that only this file has one, name it as ${printable(name)}:${printable(first.slice(0, 60))}.`;
   return new AciertoError(
     'ambiguous-file',
     `${show(first)} may be a header or a label.`,
@@ -81,7 +81,7 @@ function startWithRowNames(sample: string[][], separator: string): boolean {
 }
 
 /** Numbers and missing values. A header may start with the empty name of an index. */
-const isAllValues = (cells: string[]): boolean =>
+export const isAllValues = (cells: string[]): boolean =>
   cells[0] !== '' && cells.every((cell) => isNumber(cell) || parseNumber(cell) !== undefined);
 
 /**
@@ -148,8 +148,8 @@ function oneColumn(reading: Reading, hints: CsvHints): Header {
     const mayBeHeader = first === '0' && !recurs && rest.length >= MANY_ROWS;
     return { ...withoutHeader(reading), doubt: mayBeHeader ? { first, mustRecur: true } : undefined };
   }
-  if (recurs) return withoutHeader(reading);
   if (knownNames(hints)(name)) return withHeader(reading, 0);
-  if (rest.length > 0 && rest.every(isNumber)) return { ...withHeader(reading, 0), doubt: { first, mustRecur: false } };
+  if (recurs) return withoutHeader(reading);
+  if (rest.length > 0 && rest.every(isNumber)) return withHeader(reading, 0);
   return { ...withoutHeader(reading), doubt: { first, mustRecur: true } };
 }

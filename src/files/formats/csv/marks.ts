@@ -24,7 +24,7 @@ export class DecimalMarks {
   private readonly shown = new Set<Mark>();
   private readonly hasSemicolons: boolean;
 
-  constructor({ sample, separator }: Dialect) {
+  constructor({ sample, separator }: Pick<Dialect, 'sample' | 'separator'>) {
     this.hasSemicolons = separator === ';';
     for (const row of sample) {
       for (const [column, cell] of row.entries()) if (!this.ofColumn.has(column)) this.learn(column, cell);

@@ -2,6 +2,7 @@
 
 import { foldName } from '../../values/spelling.js';
 import type { Dialect } from './dialect.js';
+import { isAllValues } from './header.js';
 import { nameOf } from './text.js';
 
 export const TOTALS = /^((grand|sub)[ -]?)?(totals?|totale[sn]?|sum|summe|suma|gesamt|mean|average|count|all)\s*:?$/i;
@@ -29,6 +30,13 @@ export class NonData {
     if (names.every((name, column) => name === this.header[column])) return 'header';
     const isShuffled = new Set(names).size === this.names.size && names.every((name) => this.names.has(name));
     return isShuffled ? 'moved header' : undefined;
+  }
+
+  /** Whether the header is that of a lone column of words, so that a row which repeats it may be a label. */
+  get mayBeLabel(): boolean {
+    const { width, sample } = this.dialect;
+    const cells = sample.map(([cell]) => cell).filter((cell) => !this.isSuspect(cell));
+    return width === 1 && !(cells.length > 0 && isAllValues(cells));
   }
 
   /** Whether a column that is not among these is filled in every row at the top, as an id is. */

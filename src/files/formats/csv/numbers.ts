@@ -44,9 +44,9 @@ export class NumberReader {
 
   constructor(
     private readonly scanner: Scanner,
-    dialect: Dialect,
+    top: Pick<Dialect, 'sample' | 'separator'>,
   ) {
-    this.marks = new DecimalMarks(dialect);
+    this.marks = new DecimalMarks(top);
   }
 
   /** Returns the hard rows, and the cell whose point had to be assumed a decimal one, if any. */

@@ -13,7 +13,7 @@ export interface Layout {
 }
 
 /** Some text cut into rows, by one way of quoting. */
-export interface Scan extends Structure {
+export interface Scan extends Omit<Structure, 'cells' | 'strayQuote'> {
   rows: number;
   ragged: number;
   /** An offset within the row of the first quote that is not closed, or -1. */
@@ -53,11 +53,15 @@ export class QuoteJudge {
 
   scanAs(quoting: Quoting, length: number, isLast: boolean): Scan {
     const { scanner, layout } = this;
-    const structure = scanner.findCells(length, layout.separator, quoting);
-    const { strayQuote, endsInQuotes, bytes } = structure;
+    const { strayQuote, endsInQuotes, bytes, lines, hasQuotedBreaks, hasOddQuotes } = scanner.findCells(
+      length,
+      layout.separator,
+      quoting,
+    );
     const staysOpen = endsInQuotes && (isLast || (bytes === 0 && length >= MAX_WINDOW - 1));
     const unclosed = strayQuote >= 0 ? strayQuote : staysOpen ? bytes : -1;
-    return { ...structure, ...scanner.findRows(layout.width, pairsByOrder(this.hints)), unclosed };
+    const { rows, ragged } = scanner.findRows(layout.width, pairsByOrder(this.hints));
+    return { bytes, lines, endsInQuotes, hasQuotedBreaks, hasOddQuotes, rows, ragged, unclosed };
   }
 
   /** `\"` is a quote in Spark's and R's files, and the end of a path in others. */

@@ -1,7 +1,7 @@
 // Delimited text as a table.
 
 import { Scanner } from '../../../engine/wasm/scan/scanner.js';
-import { SCAN_WINDOW } from '../../io/scanning.js';
+
 import type { Source } from '../../io/source.js';
 import { columnIndex } from '../../schema/names.js';
 import { byteSpans, CHUNK_CELLS, type Chunk, type Covered, type Span, type Table, type Wanted } from '../../table.js';
@@ -67,7 +67,7 @@ class CsvTable implements Table {
     let [position, line, timesMet] = [start, firstLine ?? 1, 0];
 
     for (let isLast = false; !isLast && position < end; ) {
-      const window = await cutter.next(position, line, Math.min(SCAN_WINDOW, end - position));
+      const window = await cutter.next(position, line, end - position);
       conversion.add(window, line);
       [position, line, isLast] = [position + window.bytes, line + window.lines, window.isLast];
       if (gathering.size === 0 || !(isLast || position >= end || gathering.size >= CHUNK_CELLS)) continue;

@@ -3,7 +3,7 @@
 import { MAX_WINDOW, type Quoting, type Scanner } from '../../../engine/wasm/scan/scanner.js';
 import { AciertoError } from '../../../errors/error.js';
 import { option, say } from '../../../errors/wording.js';
-import { CR, fillWindow, LF } from '../../io/scanning.js';
+import { CR, fillWindow, LF, SCAN_WINDOW } from '../../io/scanning.js';
 import { fileError, readBytes, type Source } from '../../io/source.js';
 import { LINE_TOO_LONG } from '../../table.js';
 import type { CsvHints } from './hints.js';
@@ -21,6 +21,7 @@ export const CLOSE_THE_QUOTE = say`Close it, or write a quote inside a quoted ce
 
 /** How many lines are tried as the first row of a span. */
 const GUESSES = 40;
+const SHORT_WINDOW = 2 ** 12;
 
 const MEANINGS: Record<Quoting, string> = {
   double: 'a quote opens a cell that only another can close',
@@ -33,6 +34,8 @@ const isBreak = (byte: number): boolean => byte === LF || byte === CR;
 /** Serves one span, so that what a span is read as never depends on which thread read the one before. */
 export class WindowCutter {
   readonly judge: QuoteJudge;
+  /** A quote that never closes wastes the rest of its window, so windows start small again after one. */
+  private reach = SCAN_WINDOW;
 
   constructor(
     private readonly scanner: Scanner,
@@ -43,19 +46,22 @@ export class WindowCutter {
     this.judge = new QuoteJudge(scanner, layout, hints);
   }
 
-  /** Leaves in the scanner the whole rows in `size` bytes, or if there is none, the first row alone. */
-  async next(position: number, line: number, size: number): Promise<Window> {
+  /** Leaves in the scanner the whole rows in a window of at most `left` bytes, or if there is none, the first row alone. */
+  async next(position: number, line: number, left: number): Promise<Window> {
     const { scanner, source, judge } = this;
-    for (let length = size; ; length = Math.min(Math.max(4 * length, 4096), MAX_WINDOW - 1)) {
+    const size = Math.min(left, this.reach);
+    for (let length = size; ; length = Math.min(Math.max(4 * length, SHORT_WINDOW), MAX_WINDOW - 1)) {
       const filled = await fillWindow(scanner, source, position, length);
       const scan = judge.scan(filled.length, filled.isLast);
       if (scan.rival) throw this.twoReadings(scan, scan.rival, line);
+      this.reach = scan.unclosed < 0 ? Math.min(SCAN_WINDOW, 2 * this.reach) : SHORT_WINDOW;
       // The rows before a quote that is never closed are read first.
       const sound = scan.unclosed < 0 ? scan.bytes : this.cut(scan.unclosed + 1).bytes;
       if (sound > 0) {
         const end = length > size ? this.endOfFirstRow(sound) : sound;
-        const rows = end === scan.bytes && scan.unclosed < 0 && length === size ? scan : this.cut(end, true);
-        return { ...rows, isLast: filled.isLast && end === filled.length };
+        const { bytes, lines, rows, ragged } =
+          end === scan.bytes && scan.unclosed < 0 && length === size ? scan : this.cut(end, true);
+        return { bytes, lines, rows, ragged, isLast: filled.isLast && end === filled.length };
       }
       if (scan.unclosed >= 0) return this.badLine(await fillWindow(scanner, source, position, length), line);
       if (filled.isLast) return { ...scan, isLast: true };
