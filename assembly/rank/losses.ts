@@ -100,3 +100,16 @@ export function binaryRows(
     v128.store(probabilities + at, probability);
   }
 }
+
+/** Replaces two models' float64 probabilities by the differences in their log losses and in their squared errors. */
+export function lossGaps(first: usize, firstTruth: usize, second: usize, secondTruth: usize, rows: usize): void {
+  const one = constant(ONE);
+  let row: usize = 0;
+  do {
+    const ours = likelihood(clip(v128.load(first + row * 8)), negatives(firstTruth + row)),
+      theirs = likelihood(clip(v128.load(second + row * 8)), negatives(secondTruth + row));
+    const misses = f64x2.add(f64x2.sub(one, ours), f64x2.sub(one, theirs));
+    v128.store(first + row * 8, log(f64x2.div(clipForLog(theirs), clipForLog(ours))));
+    v128.store(second + row * 8, f64x2.mul(f64x2.sub(theirs, ours), misses));
+  } while ((row += 2) < rows);
+}

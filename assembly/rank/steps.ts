@@ -90,15 +90,31 @@ export function weighSteps(
   return next - 1;
 }
 
-/** Three float64 at `result`: Σ Δfp·(tp + tp before), Σ Δtp·precision, and the greatest |tp·N - fp·P|. */
-export function sumSteps(tps: usize, fps: usize, count: usize, positives: f64, negatives: f64, result: usize): void {
-  // A step that repeats the last one adds nothing, and makes the count even.
+/** A step that repeats the last one adds nothing, and makes the count even. */
+export function repeatLastStep(tps: usize, fps: usize, count: usize): void {
   store<f64>(tps + count * 8, load<f64>(tps + count * 8), 8);
   store<f64>(fps + count * 8, load<f64>(fps + count * 8), 8);
+}
+
+/** Four float64 at `result`: Σ Δfp·(tp + tp before), Σ Δtp·precision in the two parts of `roundersFor`, and the greatest |tp·N - fp·P|. */
+export function sumSteps(
+  tps: usize,
+  fps: usize,
+  count: usize,
+  positives: f64,
+  negatives: f64,
+  coarse: f64,
+  fine: f64,
+  result: usize,
+): void {
+  repeatLastStep(tps, fps, count);
+  const coarses = f64x2.splat(coarse),
+    fines = f64x2.splat(fine);
   const allPositives = f64x2.splat(positives),
     allNegatives = f64x2.splat(negatives);
   let area = i32x4.splat(0),
     precisions = area,
+    remainders = area,
     widest = area;
   let at: usize = 0;
   do {
@@ -106,10 +122,14 @@ export function sumSteps(tps: usize, fps: usize, count: usize, positives: f64, n
       tp = v128.load(tps + at, 8),
       fp = v128.load(fps + at, 8);
     area = f64x2.add(area, f64x2.mul(f64x2.sub(fp, v128.load(fps + at)), f64x2.add(tp, tpBefore)));
-    precisions = f64x2.add(precisions, f64x2.div(f64x2.mul(f64x2.sub(tp, tpBefore), tp), f64x2.add(tp, fp)));
+    const term = f64x2.div(f64x2.mul(f64x2.sub(tp, tpBefore), tp), f64x2.add(tp, fp));
+    const rounded = f64x2.sub(f64x2.add(term, coarses), coarses);
+    precisions = f64x2.add(precisions, rounded);
+    remainders = f64x2.add(remainders, f64x2.sub(f64x2.add(f64x2.sub(term, rounded), fines), fines));
     widest = f64x2.pmax(widest, f64x2.abs(f64x2.sub(f64x2.mul(tp, allNegatives), f64x2.mul(fp, allPositives))));
   } while ((at += 16) < count * 8);
   store<f64>(result, sumPair(area));
   store<f64>(result, sumPair(precisions), 8);
-  store<f64>(result, f64x2.extract_lane(greatestLane<f64>(widest), 0), 16);
+  store<f64>(result, sumPair(remainders), 16);
+  store<f64>(result, f64x2.extract_lane(greatestLane<f64>(widest), 0), 24);
 }

@@ -1,6 +1,7 @@
 // The one-line functions on scores.
 
 import { placeOfValue } from '../dataset/column.js';
+import type { Dataset } from '../dataset/dataset.js';
 import { readColumn } from '../dataset/inputs/read.js';
 import { asNumbers, liesInUnitRange } from '../dataset/numbers.js';
 import { highestColumns } from '../engine/count.js';
@@ -17,6 +18,7 @@ import { checkOptions } from '../options/check.js';
 import { OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
 import { Areas } from '../ranking/areas.js';
+import { aucSkippingScores } from '../ranking/masked-auc.js';
 import { binaryRowsOf, pooledAreas, summarisePart } from '../ranking/rank-columns.js';
 import { areProbabilities } from '../report/evidence.js';
 import { whyNotProbabilities } from '../report/notes.js';
@@ -27,22 +29,30 @@ import type { Input, WeightedOptions } from './bare-columns.js';
 import { datasetOfBareColumns } from './bare-columns.js';
 import type { Result } from './class-metric.js';
 
-/** The scores are borrowed for the length of the call. */
-export function tallyScores(
-  truth: Input,
-  scores: Input,
-  options: WeightedOptions,
-  overrides: Options = {},
-): OrderedTally {
+function datasetOfScores(truth: Input, scores: Input, options: WeightedOptions, overrides: Options = {}): Dataset {
   // With a threshold that is not used, two columns need no argmax.
-  const settle = (given: Options): Options => ({ ...given, threshold: 0.5, ...overrides });
-  const ordered = new OrderedTally(tallyOf(datasetOfBareColumns(truth, 'scores', scores, options, settle)));
-  ordered.classes.positive(options.positive); // refuses one that is no class
+  return datasetOfBareColumns(truth, 'scores', scores, options, (given) => ({
+    ...given,
+    threshold: 0.5,
+    ...overrides,
+  }));
+}
+
+function tallied(dataset: Dataset): OrderedTally {
+  const ordered = new OrderedTally(tallyOf(dataset));
+  ordered.classes.positive(ordered.options.positive); // refuses one that is no class
   return ordered;
 }
 
+/** The scores are borrowed for the length of the call. */
+export const tallyScores = (truth: Input, scores: Input, options: WeightedOptions, overrides?: Options): OrderedTally =>
+  tallied(datasetOfScores(truth, scores, options, overrides));
+
 function area(name: AreaName, truth: Input, scores: Input, options: WeightedOptions = {}): number | number[] {
-  const ordered = tallyScores(truth, scores, options);
+  const dataset = datasetOfScores(truth, scores, options);
+  const direct = name === 'rocAuc' ? aucSkippingScores(dataset) : undefined;
+  if (direct !== undefined) return direct;
+  const ordered = tallied(dataset);
   const { task, whole, classes, engine } = ordered;
   const { average } = options;
   if (task.kind === 'binary') {

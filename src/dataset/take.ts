@@ -3,7 +3,7 @@
 import { arrayLike, type NumericArray } from '../engine/arrays.js';
 
 /** Both arrays as words if rows are whole words, and else as bytes, with the number of those in a row. */
-export function asUnits(
+function asUnits(
   source: NumericArray,
   target: NumericArray,
   width: number,

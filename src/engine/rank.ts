@@ -3,11 +3,13 @@
 import type { Engine } from './engine.js';
 import { twin } from './engine.js';
 import * as jsColumns from './js/columns.js';
+import * as jsInfluences from './js/influences.js';
 import * as jsLookup from './js/lookup.js';
 import * as js from './js/scores.js';
 import { JsStepper } from './js/steps.js';
 import type { Corners, Lookup, Payload, ScoredRows, SortedRows, Stepper } from './types.js';
 import * as columns from './wasm/rank/columns.js';
+import * as gaps from './wasm/rank/gaps.js';
 import * as lookup from './wasm/rank/lookup.js';
 import * as rowLoops from './wasm/rank/rows.js';
 import * as wasm from './wasm/rank/scores.js';
@@ -85,3 +87,15 @@ export const startsOfGroups = /* @__PURE__ */ twin(columns.startsOfGroups, jsCol
 
 /** Columns of one value a row, of 1, 4 or 8 bytes, with each group's rows together and still in order. */
 export const dealToGroups = /* @__PURE__ */ twin(columns.dealToGroups, jsColumns.dealToGroups);
+
+/** The extent of the scores that are not NaN. */
+export const extentOfPresent = /* @__PURE__ */ twin(sorting.extentOfPresent, js.extentOfPresent);
+
+/** Adds the moments of the first model's log loss less the second's, row by row, and then those of the squared errors. */
+export const addLossGaps = /* @__PURE__ */ twin(wasm.addLossGaps, js.addLossGaps);
+
+/** For each of a pair, Σ weight^power · (the first source's - the second's)² over up to MAX_GAP_ROWS rows. */
+export const sumSquaredGaps = /* @__PURE__ */ twin(gaps.sumSquaredGaps, jsInfluences.sumSquaredGaps);
+
+/** A row takes 36 bytes of WebAssembly's memory there. */
+export const MAX_GAP_ROWS = 50_000_000;

@@ -47,6 +47,20 @@ export interface ScoredRows {
   truth: Readable<Uint8Array>;
   /** Bounds on the scores, which need not be tight. */
   extent: Extent;
+  /** Sorts only these, with no payload. The others may be NaN, and need not be within the extent. */
+  range?: ScoreRange;
+}
+
+/** The scores that reach `least` and not `ceiling`, which is NaN if there is none. Both are of the scores' own type. */
+export interface ScoreRange {
+  least: number;
+  ceiling: number;
+}
+
+/** The rows that score above a range. */
+export interface RowsAbove {
+  rows: number;
+  positives: number;
 }
 
 /** Bits of a sorted row's mark. */
@@ -72,15 +86,55 @@ export interface Steps {
 export interface StepSums {
   /** Σ Δfp·(tp + tp before) */
   doubledArea: number;
-  /** Σ Δtp·precision */
+  /** Σ Δtp·precision is the sum of these two. See `roundersFor`. */
   precisions: number;
+  remainders: number;
   /** The greatest |tp·N - fp·P|. */
   widestGap: number;
 }
 
+/**
+ * Adding and subtracting the first rounds a term of Σ Δtp·precision to 2^-51 of the positives' weight, and the second
+ * rounds what is left 2^24 times finer. Sums of either part are exact, and so the same in any order.
+ */
+export function roundersFor(positives: number): [coarse: number, fine: number] {
+  const coarse = 3 * 2 ** Math.ceil(Math.log2(positives));
+  return [coarse, coarse * 2 ** -24];
+}
+
+/** The constants of a ranking's influences, in the order that the kernel reads them. */
+export interface InfluenceScales {
+  rocAuc: number;
+  averagePrecision: number;
+  perPositive: number;
+  perNegative: number;
+  halfPerPositive: number;
+  halfPerNegative: number;
+  /** The weight by which a negative exceeds a positive. */
+  excess: number;
+}
+
+/** Lends a pair of numbers for each row, with the rows' places, up to STEP_BLOCK at a time and in any order. */
+export type PairSource = (use: (pairs: Float64Array, rows: Uint32Array) => void) => void;
+
+/** Probabilities with one score a row. */
+export interface BinaryRows {
+  scores: FloatArray;
+  truth: Uint8Array;
+}
+
 export interface Stepper extends Steps {
-  /** Lists the steps of up to STEP_BLOCK unweighted rows, given the positives before them. Returns the positives through them. */
-  list(marks: Uint8Array, start: number, end: number, before: number): number;
+  /** Pairs of influences on (AUC, AP): two for each step, a negative row's and then a positive's; and one for each row. */
+  readonly ofSteps: Float64Array;
+  readonly ofRows: Float64Array;
+  /** Adds the steps' pulls: Σ Δtp·fp/(tp + fp)² and Σ Δtp·tp/(tp + fp)². */
+  addPulls(excess: number, sums: Float64Array): void;
+  /** Fills `ofSteps`, and takes the steps' pulls off `later`. */
+  findInfluences(scales: InfluenceScales, later: Float64Array): void;
+  /** Fills `ofRows` for up to STEP_BLOCK rows, given the first one's step from 0. Returns the next row's step. */
+  spread(marks: Uint8Array, step: number): number;
+  /** Lists the steps of up to STEP_BLOCK unweighted rows, given the rows and positives before them. Returns the positives through them. */
+  list(marks: Uint8Array, start: number, before: number): number;
   /** The same for weighted rows, given both classes' weights before them. */
   weigh(marks: Uint8Array, weights: FloatArray, start: number, end: number, before: ArrayLike<number>): void;
   /** The weights of the positives and negatives among up to STEP_BLOCK rows, as `weigh` sums them. It leaves the steps alone. */
@@ -98,6 +152,8 @@ export interface SortedRows {
   /** Whichever was carried: where each row stood in the input, or its weight. */
   rows?: Uint32Array;
   weights?: FloatArray;
+  /** If a range was sorted. */
+  above?: RowsAbove;
 }
 
 /** A block of rows' losses, lent for one call. */

@@ -1,11 +1,12 @@
 // The uncertainty of AUC and AP, gathered while the scores are sorted.
 
+import type { PairSource } from '../engine/types.js';
 import type { Areas } from '../ranking/areas.js';
 import type { Ranked } from '../ranking/ranked.js';
 import {
   addStepVariances,
   addVariances,
-  byRow,
+  eachInfluence,
   eachStepInfluence,
   massesOf,
   type Sides,
@@ -26,41 +27,64 @@ export interface AreaErrors {
   precision?: { bias: number; shortfall: number };
   /** Each input row's pair of influences, if they were kept. */
   influences?: Float64Array;
+  /** The same in order of score, for one ranking. Reading this saves laying them out. */
+  sortedInfluences?: PairSource;
 }
 
 export const scarcer = ({ positives, negatives }: Sides): number => Math.min(positives, negatives);
 
-/** `keepInfluences` needs `ranked.rows`. */
+function variancesOf(ranked: Ranked, areas: Areas, sides: Sides, settings: Settings): Float64Array {
+  const [masses, variances] = [massesOf(ranked, settings), new Float64Array(2)];
+  if (!ranked.weights || settings.frequencyWeights)
+    eachStepInfluence(ranked, areas, sides, (ofSteps, steps) => addStepVariances(variances, ofSteps, steps));
+  else
+    eachInfluence(ranked, areas, sides, (block, start, count) => addVariances(variances, block, masses, start, count));
+  return variances;
+}
+
+/** `keepInfluences` needs `ranked.rows`. It keeps the order, and what is read from that is worked out when first asked for. */
 export function errorsOf(ranked: Ranked, areas: Areas, settings: Settings, keepInfluences: boolean): AreaErrors {
   const sides = sidesOf(ranked, settings);
-  const masses = massesOf(ranked, settings);
-  const variances = new Float64Array(2);
-  const influences = keepInfluences ? new Float64Array(2 * ranked.marks.length) : undefined;
-  const isByStep = !ranked.weights || settings.frequencyWeights;
-  const useRows = byRow(ranked, (block, start, count) => {
-    if (!isByStep) addVariances(variances, block, masses, start, count);
-    if (influences) scatter(block, ranked.rows as Uint32Array, start, count, influences);
-  });
-  eachStepInfluence(ranked, areas, sides, (ofSteps, steps) => {
-    if (isByStep) addStepVariances(variances, ofSteps, steps);
-    if (influences || !isByStep) useRows(ofSteps, steps);
-  });
+  if (!keepInfluences) return { ...rowsBehind(ranked, sides), variances: variancesOf(ranked, areas, sides, settings) };
+  const order = ranked.copyOrder();
+  const sortedInfluences: PairSource = (use) =>
+    eachInfluence(order, areas, sides, (block, start, count) =>
+      use(block, (order.rows as Uint32Array).subarray(start, start + count)),
+    );
+  let [variances, influences]: (Float64Array | undefined)[] = [];
+  return {
+    ...rowsBehind(ranked, sides),
+    sortedInfluences,
+    get variances() {
+      variances ??= variancesOf(order, areas, sides, settings);
+      return variances;
+    },
+    get influences() {
+      influences ??= inInputOrder(sortedInfluences, order.length);
+      return influences;
+    },
+  };
+}
+
+function rowsBehind(ranked: Ranked, sides: Sides): Pick<AreaErrors, 'varianceRows' | 'rows' | 'fewestRows'> {
   const { positives, negatives } = sides;
   const rows = scarcer(sides);
   // Welch's count for a sum of two classes' variances.
   const aucRows = (1 / positives + 1 / negatives) ** 2 / (positives ** -3 + negatives ** -3);
   // Where negatives weigh more, AP hangs on the few of them that weigh as much as all the positives.
   const apRows = Math.min(rows, Math.fround((ranked.positives / ranked.negatives) * negatives));
-  return { variances, varianceRows: [Math.fround(aucRows), apRows], rows, fewestRows: rows, influences };
+  return { varianceRows: [Math.fround(aucRows), apRows], rows, fewestRows: rows };
 }
 
-/** Puts sorted rows' influences at their places in the input. */
-function scatter(block: Float64Array, rows: Uint32Array, start: number, count: number, target: Float64Array): void {
-  for (let at = 0; at < count; at++) {
-    const place = 2 * rows[start + at];
-    target[place] = block[2 * at];
-    target[place + 1] = block[2 * at + 1];
-  }
+function inInputOrder(source: PairSource, length: number): Float64Array {
+  const ordered = new Float64Array(2 * length);
+  source((pairs, rows) => {
+    for (let at = 0; at < rows.length; at++) {
+      ordered[2 * rows[at]] = pairs[2 * at];
+      ordered[2 * rows[at] + 1] = pairs[2 * at + 1];
+    }
+  });
+  return ordered;
 }
 
 /** Undefined if the rows are too few. `variances` may be those of a difference. */

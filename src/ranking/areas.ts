@@ -40,6 +40,7 @@ export class Areas implements Sweeper {
       negatives,
       doubledArea: 0,
       precisions: 0,
+      remainders: 0,
       widestGap: 0,
       equalErrorRate: Number.NaN,
     };
@@ -57,7 +58,7 @@ export class Areas implements Sweeper {
 
   /** The step sum Σ Δrecall · precision, with no interpolation. */
   get averagePrecision(): number {
-    return Math.min(1, this.sums.precisions / this.sums.positives);
+    return Math.min(1, (this.sums.precisions + this.sums.remainders) / this.sums.positives);
   }
 
   /** The two-sample Kolmogorov-Smirnov statistic: the greatest |TPR - FPR|. */
@@ -72,12 +73,18 @@ export class Areas implements Sweeper {
   }
 
   visit(steps: Steps): void {
+    this.absorb(steps.sum(this.sums.positives, this.sums.negatives));
+    if (Number.isNaN(this.sums.equalErrorRate)) this.findEqualError(steps);
+  }
+
+  /** Adds the sums of the steps that come next. */
+  absorb(next: StepSums & Partial<AreaSums>): void {
     const { sums } = this;
-    const { doubledArea, precisions, widestGap } = steps.sum(sums.positives, sums.negatives);
-    sums.doubledArea += doubledArea;
-    sums.precisions += precisions;
-    sums.widestGap = Math.max(sums.widestGap, widestGap);
-    if (Number.isNaN(sums.equalErrorRate)) this.findEqualError(steps);
+    sums.doubledArea += next.doubledArea;
+    sums.precisions += next.precisions;
+    sums.remainders += next.remainders;
+    sums.widestGap = Math.max(sums.widestGap, next.widestGap);
+    if (Number.isNaN(sums.equalErrorRate)) sums.equalErrorRate = next.equalErrorRate ?? Number.NaN;
   }
 
   private findEqualError({ count, tp, fp }: Steps): void {

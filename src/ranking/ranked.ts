@@ -5,6 +5,7 @@ import { sortRows, stepperOf } from '../engine/rank.js';
 import {
   STEP_BLOCK as BLOCK,
   POSITIVE,
+  type RowsAbove,
   type ScoredRows,
   type SortedRows,
   type Stepper,
@@ -51,11 +52,19 @@ export class Ranked {
     return new Ranked(stepper, sorted, squares);
   }
 
-  eachSteps(visit: (steps: Steps) => void): void {
+  /** The same without its scores and with its rows' places, which is all that influences read. */
+  copyOrder(): Ranked {
+    const { stepper, marks, weights, rows, positives, squares } = this;
+    const order = { marks: marks.slice(), weights: weights?.slice(), rows: rows?.slice(), positives };
+    return new Ranked(stepper, { ...order, scores: new Float64Array() }, squares);
+  }
+
+  /** With `above`, these unweighted rows are a range of a longer ranking, and the steps are that ranking's. */
+  eachSteps(visit: (steps: Steps) => void, above: RowsAbove = { rows: 0, positives: 0 }): void {
     const steps = this.stepper;
     const checkpoints = this.checkpoints ?? this.emptyCheckpoints();
     steps.count = 0;
-    steps.tp[0] = steps.fp[0] = steps.flagged[0] = 0;
+    [steps.tp[0], steps.fp[0], steps.flagged[0]] = [above.positives, above.rows - above.positives, above.rows];
     const { marks, weights } = this;
     let tp = 0;
     for (let start = 0; start < marks.length; start += BLOCK) {
@@ -67,7 +76,7 @@ export class Ranked {
         // Sums run within a block and are added to its checkpoint, which keeps rounding small and `outcomesAt` in exact agreement.
         steps.weigh(marks, weights, start, end, checkpoints.subarray((2 * start) / BLOCK));
       } else {
-        tp = steps.list(marks, start, end, tp);
+        tp = steps.list(marks.subarray(start, end), above.rows + start, above.positives + tp) - above.positives;
         checkpoints[(2 * start) / BLOCK + 2] = tp;
         checkpoints[(2 * start) / BLOCK + 3] = end - tp;
       }

@@ -31,6 +31,13 @@ export function fullTable(ranked: Ranked): ThresholdTable {
 /** A table row as [flagged rows, tp, fp]. */
 type Point = [number, number, number];
 
+/** What a thinner has kept, as plain data. */
+export interface ThinnedRows {
+  kept: Point[];
+  all?: Point[];
+  last?: Point;
+}
+
 /**
  * Keeps at most `maxPoints` rows of the table, spaced evenly along a path: TPR + FPR + the logarithm of the share
  * flagged, each running from 0 to 1. The last term keeps the top of the ranking, where precision moves fastest.
@@ -56,7 +63,9 @@ export class Thinner implements Sweeper {
     if (this.all && this.all.length + steps.count > this.maxPoints) this.all = undefined;
     for (let at = 1; this.all && at <= steps.count; at++) this.all.push(pointAt(steps, at));
 
-    if (this.kept.length === 0) this.keep(steps, 1);
+    if (steps.flagged[0] === 0) this.keep(steps, 1);
+    // A sweep over a range of the scores starts some way along the path.
+    if (!this.last) this.reach(this.path(steps, 0));
     // The last mark is the end of the path, and is left to the table's last row.
     for (
       let mark = (this.reached + 1) * this.spacing;
@@ -70,10 +79,21 @@ export class Thinner implements Sweeper {
       }
       this.keep(steps, low - 1);
       this.keep(steps, low);
-      this.reached = Math.max(this.reached + 1, Math.floor(this.path(steps, low) / this.spacing));
+      this.reach(this.path(steps, low));
       mark = (this.reached + 1) * this.spacing;
     }
     this.last = pointAt(steps, steps.count);
+  }
+
+  rows(): ThinnedRows {
+    return { kept: this.kept, all: this.all, last: this.last };
+  }
+
+  /** Adds what another kept of the steps that come next. */
+  absorb({ kept, all, last }: ThinnedRows): void {
+    this.all = this.all && all && this.all.length + all.length <= this.maxPoints ? [...this.all, ...all] : undefined;
+    for (const point of kept) this.keepPoint(point);
+    this.last = last ?? this.last;
   }
 
   /** Whether the table is short enough to need no thinning. */
@@ -84,11 +104,11 @@ export class Thinner implements Sweeper {
   /** The rows that thinning keeps, needed or not. */
   spaced(): Point[] {
     const { kept, last } = this;
-    return last && last[0] > kept[kept.length - 1][0] ? [...kept, last] : kept;
+    return last && last[0] > (kept.at(-1)?.[0] ?? 0) ? [...kept, last] : kept;
   }
 
   /** `scores` are the sorted ones. */
-  table(scores: ArrayLike<number>, points = this.all ?? this.spaced()): ThresholdTable<number[]> {
+  table(scores: Record<number, number>, points = this.all ?? this.spaced()): ThresholdTable<number[]> {
     const { positives, negatives } = this.ranking;
     return {
       threshold: points.map(([flagged]) => scores[flagged - 1]),
@@ -100,7 +120,16 @@ export class Thinner implements Sweeper {
   }
 
   private keep(steps: Steps, at: number): void {
-    if (steps.flagged[at] > (this.kept.at(-1)?.[0] ?? 0)) this.kept.push(pointAt(steps, at));
+    this.keepPoint(pointAt(steps, at));
+  }
+
+  private keepPoint(point: Point): void {
+    if (point[0] > (this.kept.at(-1)?.[0] ?? 0)) this.kept.push(point);
+  }
+
+  private reach(path: number): void {
+    this.reached = Math.max(this.reached, Math.floor(path / this.spacing) - 1);
+    while (path >= (this.reached + 1) * this.spacing) this.reached++;
   }
 
   private path({ tp, fp }: Steps, at: number): number {

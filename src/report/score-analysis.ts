@@ -13,8 +13,9 @@ import type { Goal } from '../options/types.js';
 import { Areas, type Bounds, boundsOf } from '../ranking/areas.js';
 import { type ColumnSummary, summaryOf } from '../ranking/column-summaries.js';
 import { eachRanking, pooledAreas, summarisePart, withPooledRanking } from '../ranking/rank-columns.js';
-import { cellsAt } from '../ranking/two-classes.js';
-import type { Cells } from '../tally/cells.js';
+import { summariseByRanges } from '../ranking/score-ranges.js';
+import { cellsAt, cellsOf } from '../ranking/two-classes.js';
+import { type Cells, total } from '../tally/cells.js';
 import type { Part } from '../tally/ordered-tally.js';
 import type { ReportContext } from './context.js';
 import type { Curves } from './types.js';
@@ -55,7 +56,37 @@ function inferenceFor(context: ReportContext, part: Part): Inference | undefined
 export function analyseScores(context: ReportContext, part: Part): Rankings {
   const { kind, width } = context.ordered.task;
   if (width === 0) return { tables: [], errors: {} };
-  return kind === 'binary' ? rankBinary(context, part) : rankColumns(context, part);
+  return kind === 'binary' ? (rankOnThreads(context, part) ?? rankBinary(context, part)) : rankColumns(context, part);
+}
+
+/** What `rankBinary` gives, where threads can share the sort: no row's place or weight is needed, and the threshold is known. */
+function rankOnThreads(context: ReportContext, part: Part): Rankings | undefined {
+  const { ordered, classes, scored, threshold } = context;
+  const needsOrder = ordered.isTuned || ordered.task.weighted || inferenceFor(context, part);
+  const pieces = part === ordered.whole && !part.sorted && !needsOrder && ordered.piecesForJobs(part);
+  if (!pieces) return undefined;
+  const { cells, samples } = part;
+  const scoredClass = ordered.scoredClass();
+  const positives = total(cells.rows.filter((_, at) => cells.a[at] === scoredClass));
+  const cut = ordered.usesThreshold ? ordered.cutFor(threshold as number) : Infinity;
+  const column = {
+    pieces,
+    extent: ordered.scoreFacts,
+    positives,
+    negatives: samples - positives,
+    points: CURVE_POINTS.one,
+    cut,
+  };
+  const found = summariseByRanges(ordered.engine, column);
+  return (
+    found && {
+      areas: Areas.of(found.areas),
+      tables: found.table ? [{ label: classes.labels[scored], ...found.table }] : [],
+      sides: [column.negatives, positives],
+      errors: {},
+      ...(ordered.usesThreshold && { threshold, cells: cellsOf(found.outcomes, found.outcomes, scored) }),
+    }
+  );
 }
 
 function rankBinary(context: ReportContext, part: Part): Rankings {

@@ -172,9 +172,9 @@ export class OrderedTally implements SummingContext {
     return this.isTuned ? threshold : cutFor(threshold, this.scoreType);
   }
 
-  /** Several jobs read a matrix's scores, so other threads get them once. */
-  private piecesForJobs(part: Part): readonly EncodedRows[] | undefined {
-    if (this.task.kind === 'binary') return piecesOf(part);
+  /** Several jobs read a part's scores, so other threads get them once. */
+  piecesForJobs(part: Part): readonly EncodedRows[] | undefined {
+    if (part !== this.whole) return piecesOf(part);
     const pieces =
       this.sharedPieces.get(part) ??
       piecesOf(part)?.map((rows) => ({ ...rows, scores: forJobs(rows.scores as FloatArray) }));

@@ -2,7 +2,9 @@ import { arrayLike, type FloatArray } from '../arrays.js';
 import { binOf, TOP_BIN } from '../bins.js';
 import { decay } from '../softmax.js';
 import {
+  type BinaryRows,
   CLIP,
+  type Extent,
   LAST_OF_SCORE,
   type Payload,
   POSITIVE,
@@ -19,6 +21,14 @@ const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 export function sort<T>(rows: ScoredRows, payload: Payload, use: (sorted: SortedRows) => T): T {
   const [scores, truth] = [rows.scores.subarray(0, rows.scores.length), rows.truth.subarray(0, rows.truth.length)];
+  if (rows.range) {
+    const { least, ceiling } = rows.range;
+    const isKept = (_: number, row: number): boolean => scores[row] >= least && !(scores[row] >= ceiling);
+    const higher = truth.filter((_, row) => scores[row] >= ceiling);
+    const above = { rows: higher.length, positives: higher.reduce((sum, own) => sum + own, 0) };
+    const within = { scores: scores.filter(isKept), truth: truth.filter(isKept), extent: rows.extent };
+    return sort(within, undefined, (sorted) => use({ ...sorted, above }));
+  }
   const sorted = payload ? sortWithPayload(scores, truth, payload) : sortClassesAndMerge(scores, truth);
   for (let at = 0; at < scores.length; at++) {
     sorted.scores[at] += 0; // -0 becomes +0
@@ -200,4 +210,28 @@ export function matrixLosses(
     block.totals[at] = sum;
   });
   return furthest;
+}
+
+export function extentOfPresent(scores: FloatArray): Extent {
+  const whole = { least: Infinity, greatest: -Infinity };
+  for (const score of scores) {
+    if (score < whole.least) whole.least = score;
+    if (score > whole.greatest) whole.greatest = score;
+  }
+  return whole;
+}
+
+export function addLossGaps(sums: Float64Array, pair: readonly BinaryRows[], weights: FloatArray | undefined): void {
+  const likelihood = ({ scores, truth }: BinaryRows, row: number): number =>
+    Math.abs(1 - truth[row] - clip(scores[row], 0));
+  const { length } = pair[0].truth;
+  for (let start = 0; start < length; start += BLOCK) {
+    const gaps = [0, 1].map(() => new Float64Array(Math.min(BLOCK, length - start)));
+    for (let at = 0; at < gaps[0].length; at++) {
+      const [ours, theirs] = [likelihood(pair[0], start + at), likelihood(pair[1], start + at)];
+      gaps[0][at] = Math.log(clip(theirs, CLIP) / clip(ours, CLIP));
+      gaps[1][at] = (theirs - ours) * (1 - ours + (1 - theirs));
+    }
+    for (const [loss, own] of gaps.entries()) addMoments(sums, 4 * loss, own, weights?.subarray(start, start + BLOCK));
+  }
 }

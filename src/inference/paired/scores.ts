@@ -1,9 +1,10 @@
-// Two models' scores are compared row by row. The variance of a paired bootstrap has a closed task here, exact for a
+// Two models' scores are compared row by row. The variance of a paired bootstrap has a closed form here, exact for a
 // mean and to first order for an area, so nothing is drawn.
 
 import type { EncodedRows } from '../../dataset/encoded-rows.js';
 import { sliceRows } from '../../dataset/encoded-rows.js';
-import { addMoments } from '../../engine/rank.js';
+import { addLossGaps, addMoments, MAX_GAP_ROWS, sumSquaredGaps } from '../../engine/rank.js';
+import type { BinaryRows } from '../../engine/types.js';
 import type { AreaName, Metric } from '../../metrics/metric.js';
 import { MOMENT_PLACES, momentsAt } from '../../tally/moments.js';
 import { eachLosses, SQUARE, WEIGHT } from '../../tally/probabilities.js';
@@ -21,8 +22,13 @@ type Pair = readonly [ComparedModel, ComparedModel];
 export function testAreas(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
   const [first, second] = pair;
   const [ours, theirs] = pair.map(({ errors }) => errorsFor(metrics[0], errors) as Required<AreaErrors>);
-  const masses = massesOf({ weights: first.dataset.columns.weights?.values }, settings);
-  const variances = variancesOfRows(ours.influences, masses, theirs.influences);
+  const { rows, columns, codebook } = first.dataset;
+  const weights = columns.weights?.values;
+  const sources = [ours.sortedInfluences, theirs.sortedInfluences];
+  const variances =
+    sources.every(Boolean) && rows <= MAX_GAP_ROWS
+      ? sumSquaredGaps(codebook.engine, rows, sources, weights, settings.frequencyWeights ? 1 : 2)
+      : variancesOfRows(ours.influences, massesOf({ weights }, settings), theirs.influences);
   return metrics.map((metric) => {
     const isAuc = metric.interval === 'rocAuc';
     const value = (metric.of(first.evidence) as number) - (metric.of(second.evidence) as number);
@@ -36,12 +42,21 @@ export function testAreas(metrics: readonly Metric[], pair: Pair, settings: Sett
 /** Rows whose losses are held at once. */
 const SLICE = 2 ** 14;
 
-/** `metrics` are among log loss and the Brier score. */
-export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
-  const { engine, options, whole } = pair[0].ordered;
+/** The moments of the differences in log loss, then of those in squared error. */
+function momentsOfGaps(pair: Pair): Float64Array {
+  const { engine, options, task, whole } = pair[0].ordered;
   const { length, weights } = whole.rows as EncodedRows;
-  const [logLosses, squaredErrors] = [0, 1].map(() => new Float64Array(Math.min(SLICE, length)));
   const sums = new Float64Array(2 * MOMENT_PLACES);
+  if (task.kind === 'binary' && !options.logits) {
+    addLossGaps(
+      engine,
+      sums,
+      pair.map(({ ordered }) => ordered.whole.rows as BinaryRows),
+      weights,
+    );
+    return sums;
+  }
+  const [logLosses, squaredErrors] = [0, 1].map(() => new Float64Array(Math.min(SLICE, length)));
   for (let start = 0; start < length; start += SLICE) {
     const end = Math.min(length, start + SLICE);
     for (const [side, { ordered }] of pair.entries()) {
@@ -54,6 +69,12 @@ export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Set
     addMoments(engine, sums, 0, logLosses.subarray(0, end - start), weights?.subarray(start, end));
     addMoments(engine, sums, MOMENT_PLACES, squaredErrors.subarray(0, end - start), weights?.subarray(start, end));
   }
+  return sums;
+}
+
+/** `metrics` are among log loss and the Brier score. */
+export function testLosses(metrics: readonly Metric[], pair: Pair, settings: Settings): Tested[] {
+  const sums = momentsOfGaps(pair);
   const totals = pair[0].evidence.losses?.sums as Float64Array;
   return metrics.map(({ name }) => {
     const moments = momentsAt(sums, name === 'logLoss' ? 0 : MOMENT_PLACES, totals[WEIGHT], totals[SQUARE]);

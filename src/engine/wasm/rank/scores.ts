@@ -1,5 +1,5 @@
 import { type FloatArray, rowsOf, typeOf, U8 } from '../../arrays.js';
-import { CLIP } from '../../types.js';
+import { type BinaryRows, CLIP } from '../../types.js';
 import { RESULT } from '../memory/heap.js';
 import { beside, WINDOW_ROWS, type Workspace } from '../memory/workspace.js';
 import { rankKernels } from './kernels.js';
@@ -93,4 +93,27 @@ export function binKeys(
   const doubles = workspace.writeDoubles(scores, at.weights, at.sums);
   kernels.binKeys(doubles, workspace.write(truth, at.sums, U8), keys.length, cutoff, at.keys);
   keys.set(words.subarray(at.keys / 4, at.keys / 4 + keys.length));
+}
+
+export function addLossGaps(
+  workspace: Workspace,
+  sums: Float64Array,
+  pair: readonly BinaryRows[],
+  weights: FloatArray | undefined,
+): void {
+  const [kernels, { doubles, at }, { length }] = [rankKernels(workspace), workspace, pair[0].truth];
+  for (let start = 0; start < length; start += WINDOW_ROWS) {
+    const end = Math.min(length, start + WINDOW_ROWS);
+    const [first, second] = pair.map(({ scores, truth }, side) => {
+      const { staging, codes } = at.axes[side];
+      workspace.writeDoubles(rowsOf(scores, start, end), staging, at.sums);
+      return [staging, workspace.write(rowsOf(truth, start, end), codes, U8)] as const;
+    });
+    kernels.lossGaps(...first, ...second, end - start);
+    const weighed = weights ? workspace.writeDoubles(rowsOf(weights, start, end), at.weights, at.sums) : 0;
+    for (const [loss, [gaps]] of [first, second].entries()) {
+      kernels.sumMoments(gaps, weighed, end - start, RESULT);
+      for (let index = 0; index < 4; index++) sums[4 * loss + index] += doubles[RESULT / 8 + index];
+    }
+  }
 }

@@ -1,8 +1,8 @@
 // Drives assembly/rank/partition.ts and assembly/rank/sort.ts, which describe the method.
 
-import { U8 } from '../../arrays.js';
-import type { Payload, ScoredRows, SortedRows } from '../../types.js';
-import { type Heap, Layout, padded } from '../memory/heap.js';
+import { type FloatArray, U8 } from '../../arrays.js';
+import type { Extent, Payload, ScoredRows, SortedRows } from '../../types.js';
+import { type Heap, Layout, padded, RESULT } from '../memory/heap.js';
 import type { Workspace } from '../memory/workspace.js';
 import { floatsAt, rankKernels } from './kernels.js';
 
@@ -41,6 +41,7 @@ function layOut(start: number, { scores }: ScoredRows, payload: Payload) {
     bins: layout.take(WINDOW * 4),
     counters: layout.take(2 ** 13),
     classCounts: layout.take(16),
+    above: layout.take(8),
     binCounts: layout.take(bins * 4),
     binBuckets: layout.take(bins * 2),
     plan: layout.take(buckets * 8),
@@ -74,14 +75,15 @@ class Sorting {
   }
 
   run(): SortedRows {
-    const { heap, at, count, payload } = this;
+    const { heap, at, payload } = this;
     // A sample saves a pass over the rows. If it misled, they are counted exactly.
     if (!(at.sampled && this.partition(SAMPLE))) this.partition(WINDOW);
-    this.sortBuckets();
+    const count = this.sortBuckets();
     return {
       scores: floatsAt(heap, this.size, at.keys, count),
       marks: new Uint8Array(heap.buffer, at.marks, count),
       positives: heap.words[at.classCounts / 4 + 3],
+      above: this.input.range && { rows: heap.words[at.above / 4], positives: heap.words[at.above / 4 + 1] },
       rows: payload === 'rows' ? new Uint32Array(heap.buffer, at.payloads, count) : undefined,
       weights: typeof payload === 'object' ? floatsAt(heap, at.payloadSize, at.payloads, count) : undefined,
     };
@@ -106,10 +108,11 @@ class Sorting {
       place += looked < WINDOW ? roomFor(seen) : seen;
       words[at.limits / 4 + bucket] = place;
     }
-    heap.bytes.fill(0, at.classCounts, at.classCounts + 16);
+    heap.bytes.fill(0, at.classCounts, at.above + 8);
     for (let from = 0; from < count; from += WINDOW) {
       heap.write(this.input.truth.subarray(from, Math.min(count, from + WINDOW)), at.truth, U8);
       const rows = this.binRows(from, WINDOW);
+      if (rows === 0) continue;
       if (!kernels.claimPlaces(at.bins, rows, at.binBuckets, at.cursors, at.limits, this.buckets)) return false;
       kernels.countBinary(at.truth, at.truth, rows, at.classCounts);
       kernels.fillPlaces(size, at.scores, at.bins, rows, at.keys);
@@ -122,20 +125,27 @@ class Sorting {
   }
 
   private binRows(from: number, most: number): number {
-    const rows = Math.min(most, this.count - from);
-    this.heap.write(this.input.scores.subarray(from, from + rows), this.at.scores);
-    rankKernels(this.heap).binScores(this.size, this.at.scores, this.at.truth, padded(rows), this.at.bins);
+    const { heap, at, size, input } = this;
+    const kernels = rankKernels(heap);
+    let rows = Math.min(most, this.count - from);
+    heap.write(input.scores.subarray(from, from + rows), at.scores);
+    if (input.range) {
+      rows = kernels.keepRange(size, at.scores, at.truth, rows, input.range.least, input.range.ceiling, at.above);
+      if (rows % 64) kernels.pad(at.truth, rows, 1);
+    }
+    kernels.binScores(size, at.scores, at.truth, padded(rows), at.bins);
     return rows;
   }
 
-  /** Sorting also closes the gaps between buckets. */
-  private sortBuckets(): void {
+  /** Sorting also closes the gaps between buckets. Returns the number of rows. */
+  private sortBuckets(): number {
     const { at } = this;
     const [kernels, { words }] = [rankKernels(this.heap), this.heap];
     kernels.prepareSort(at.spareKeys, at.sparePayloads, at.counters);
     // As `Carrying` in assembly/rank/partition.ts numbers them.
     const carrying = (this.size === 4 ? 0 : 3) + at.payloadSize / 4;
-    for (let bucket = 0, from = 0, to = 0, firstBin = 0; bucket < this.buckets; bucket++) {
+    let to = 0;
+    for (let bucket = 0, from = 0, firstBin = 0; bucket < this.buckets; bucket++) {
       const rows = words[at.cursors / 4 + bucket] - from;
       const lastBin = words[at.plan / 4 + 2 * bucket + 1];
       if (rows) kernels.sortBucket(carrying, at.keys, at.payloads, at.marks, from, to, rows, firstBin, lastBin);
@@ -143,6 +153,7 @@ class Sorting {
       to += rows;
       firstBin = lastBin + 1;
     }
+    return to;
   }
 }
 
@@ -161,3 +172,19 @@ export const rocAuc = (workspace: Workspace, rows: ScoredRows): number =>
   sort(workspace, rows, undefined, ({ marks }, heap) =>
     rankKernels(heap).shareOfPairsWon(marks.byteOffset, marks.length),
   );
+
+export function extentOfPresent(workspace: Workspace, scores: FloatArray): Extent {
+  const [kernels, { at, doubles }, size] = [rankKernels(workspace), workspace, scores.BYTES_PER_ELEMENT];
+  const whole = { least: Infinity, greatest: -Infinity };
+  for (let from = 0; from < scores.length; from += WINDOW) {
+    const window = scores.subarray(from, from + WINDOW);
+    workspace.write(window, at.weights);
+    const rows = kernels.keepRange(size, at.weights, at.keys, window.length, -Infinity, Number.NaN, RESULT);
+    if (rows === 0) continue;
+    if (rows % 64) kernels.pad(at.weights, rows, size);
+    kernels.floatExtent(size, at.weights, padded(rows), RESULT);
+    whole.least = Math.min(whole.least, doubles[RESULT / 8]);
+    whole.greatest = Math.max(whole.greatest, doubles[RESULT / 8 + 1]);
+  }
+  return whole;
+}

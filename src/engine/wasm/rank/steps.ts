@@ -1,5 +1,5 @@
 import { type FloatArray, U8 } from '../../arrays.js';
-import { STEP_BLOCK, type Stepper, type StepSums } from '../../types.js';
+import { type InfluenceScales, roundersFor, STEP_BLOCK, type Stepper, type StepSums } from '../../types.js';
 import { Layout, RESULT } from '../memory/heap.js';
 import type { Workspace } from '../memory/workspace.js';
 import { rankKernels } from './kernels.js';
@@ -7,7 +7,17 @@ import { rankKernels } from './kernels.js';
 function layOut(start: number) {
   const layout = new Layout(start);
   const column = (size: number): number => layout.take(size * (STEP_BLOCK + 2));
-  return { marks: column(1), weights: column(8), found: column(4), flagged: column(4), tp: column(8), fp: column(8) };
+  return {
+    marks: column(1),
+    weights: column(8),
+    found: column(4),
+    flagged: column(4),
+    tp: column(8),
+    fp: column(8),
+    ofSteps: column(32),
+    ofRows: column(16),
+    scales: layout.take(9 * 8),
+  };
 }
 
 export class WasmStepper implements Stepper {
@@ -15,6 +25,8 @@ export class WasmStepper implements Stepper {
   readonly tp: Float64Array;
   readonly fp: Float64Array;
   readonly flagged: Int32Array;
+  readonly ofSteps: Float64Array;
+  readonly ofRows: Float64Array;
   private readonly at: ReturnType<typeof layOut>;
 
   constructor(private readonly workspace: Workspace) {
@@ -22,11 +34,36 @@ export class WasmStepper implements Stepper {
     this.tp = new Float64Array(workspace.buffer, this.at.tp, STEP_BLOCK + 2);
     this.fp = new Float64Array(workspace.buffer, this.at.fp, STEP_BLOCK + 2);
     this.flagged = new Int32Array(workspace.buffer, this.at.flagged, STEP_BLOCK + 2);
+    this.ofSteps = new Float64Array(workspace.buffer, this.at.ofSteps, 4 * STEP_BLOCK);
+    this.ofRows = new Float64Array(workspace.buffer, this.at.ofRows, 2 * STEP_BLOCK);
   }
 
-  list(marks: Uint8Array, start: number, end: number, before: number): number {
+  addPulls(excess: number, sums: Float64Array): void {
     const { workspace, at } = this;
-    workspace.write(marks.subarray(start, end), at.marks, U8);
+    rankKernels(workspace).sumPulls(at.tp, at.fp, this.count, excess, RESULT);
+    for (const side of [0, 1]) sums[side] += workspace.doubles[RESULT / 8 + side];
+  }
+
+  findInfluences(scales: InfluenceScales, later: Float64Array): void {
+    const { workspace, at } = this;
+    const { rocAuc, averagePrecision, perPositive, perNegative, halfPerPositive, halfPerNegative, excess } = scales;
+    const constants = [rocAuc, averagePrecision, perPositive, perNegative, halfPerPositive, halfPerNegative, excess];
+    const place = at.scales / 8 + constants.length;
+    workspace.doubles.set(constants, at.scales / 8);
+    workspace.doubles.set(later, place);
+    rankKernels(workspace).stepInfluences(at.tp, at.fp, this.count, at.scales, at.ofSteps);
+    later.set(workspace.doubles.subarray(place, place + 2));
+  }
+
+  spread(marks: Uint8Array, step: number): number {
+    const { workspace, at } = this;
+    workspace.write(marks, at.marks, U8);
+    return rankKernels(workspace).spreadInfluences(at.ofSteps, step, at.marks, marks.length, at.ofRows);
+  }
+
+  list(marks: Uint8Array, start: number, before: number): number {
+    const [{ workspace, at }, end] = [this, start + marks.length];
+    workspace.write(marks, at.marks, U8);
     this.count = rankKernels(workspace).listSteps(at.marks, start, end, before, at.found, at.flagged, at.tp, at.fp);
     return workspace.words[at.found / 4];
   }
@@ -45,11 +82,12 @@ export class WasmStepper implements Stepper {
 
   sum(positives: number, negatives: number): StepSums {
     const [kernels, { doubles }] = [rankKernels(this.workspace), this.workspace];
-    kernels.sumSteps(this.at.tp, this.at.fp, this.count, positives, negatives, RESULT);
+    kernels.sumSteps(this.at.tp, this.at.fp, this.count, positives, negatives, ...roundersFor(positives), RESULT);
     return {
       doubledArea: doubles[RESULT / 8],
       precisions: doubles[RESULT / 8 + 1],
-      widestGap: doubles[RESULT / 8 + 2],
+      remainders: doubles[RESULT / 8 + 2],
+      widestGap: doubles[RESULT / 8 + 3],
     };
   }
 
