@@ -96,7 +96,7 @@ test('an escape is checked wherever it lies in a long text', async () => {
   for (const [text, isBad] of Object.entries(escapes)) {
     const lines = Array.from({ length: 70 }, (_, gap) => `{"a":1,"x":"\\n${'z'.repeat(gap)}${text}z"}\n`);
     const wanted = [{ column: 'a', use: 'label' }];
-    const { bad } = await readRows(lines.join(''), 'run.jsonl', wanted, { skipBadRows: true });
+    const { bad } = await readRows(`{}\n${lines.join('')}`, 'run.jsonl', wanted, { skipBadRows: true });
     expect([text, bad]).toEqual([text, 70 * isBad]);
   }
 });
