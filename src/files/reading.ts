@@ -16,9 +16,6 @@ import { naming } from './driver/refusals.js';
 import type { Plan } from './schema/plan.js';
 import { checkGuessedScore, checkLabels } from './values/checks.js';
 
-export { hintsFor } from './driver/hints.js';
-export { naming };
-
 export function checkTally(tally: Tally, plan: Plan): void {
   if (tally.cells.length > 0) checkLabels(tally.codebook, labelsMetBy(tally), plan.reading);
   checkGuessedScore(tally.codebook, tally.scoreFacts, { ...plan, guessedScore: tally.provenance.guessedScore });

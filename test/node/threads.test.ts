@@ -58,11 +58,11 @@ test('workers give each file the columns of its folders', async () => {
 
 test('quoted text that looks like rows is not counted, and lines still are', () => {
   const text = `text,truth,predicted\n${lines((row) => `"${'x,1,0\n'.repeat(120)}",${row % 2},${row % 2}\n`)}`;
-  expect(json(file('quoted.csv', text), '--threads', '3').matrix).toEqual([
+  expect(json(file('quoted.csv', text), '--quote', 'double', '--threads', '3').matrix).toEqual([
     [rows / 2, 0],
     [0, rows / 2],
   ]);
-  expect(refusal(file('quoted.csv', `${text}x,1,\n`), '--threads', '3')).toContain(`line ${121 * rows + 2}:`);
+  expect(refusal(file('quoted.csv', `${text}x,1,\n`), '--quote', 'double', '--threads', '3')).toContain(`line ${121 * rows + 2}:`);
 });
 
 test('the first fault is the one named', () => {

@@ -11,7 +11,7 @@ export interface Piece {
   bytes: number;
 }
 
-/** Of many files, a smaller one is one piece, and is not opened until then. */
+/** A smaller file is one piece, and is not opened until then. Parquet may pack millions of rows into less. */
 const WORTH_CUTTING = 2 ** 22;
 const FEW_FILES = 8;
 /** A file with a smaller share of all the bytes does not hold up the other threads. */
@@ -44,7 +44,8 @@ function share({ start, end }: Span, spans: readonly Span[], size: number): numb
 export async function listPieces(tables: Tables): Promise<{ pieces: Piece[]; spanCount: number }> {
   const sizes = tables.inputs.map(({ size }) => size);
   const total = sizes.reduce((sum: number, size = 0) => sum + size, 0);
-  const least = sizes.length <= FEW_FILES ? 0 : Math.max(WORTH_CUTTING, total * SMALL_SHARE);
+  const { format } = (await tables.open(0)).table;
+  const least = format === 'parquet' && sizes.length <= FEW_FILES ? 0 : Math.max(WORTH_CUTTING, total * SMALL_SHARE);
   // Opening the next file closes this one, which a stream would not survive.
   const mayCut = !sizes.includes(undefined);
   const pieces: Piece[] = [];
