@@ -7,7 +7,9 @@ import { blobInput } from '../../src/files/workers.js';
 test('batches come in order, each row with its true place', async () => {
   const filler = 'x'.repeat(1000);
   const texts = { 'long.csv': `"${filler}\nmore",1,0\n`.repeat(9000), 'short.csv': 'x,1,1\n' };
-  const alike = Object.entries(texts).map(([name, rows]) => blobInput({ name, blob: new Blob(['text,truth,predicted\n', rows]) }));
+  const alike = Object.entries(texts).map(([name, rows]) =>
+    blobInput({ name, blob: new Blob(['text,truth,predicted\n', rows]) }),
+  );
   const places = [];
   await readBatches({ inputs: { alike }, request: toRequest({}) }, () => ({ rows, locate }) => {
     for (let row = 0; row < rows; row++) places.push(locate(row, 0));

@@ -62,7 +62,9 @@ test('quoted text that looks like rows is not counted, and lines still are', () 
     [rows / 2, 0],
     [0, rows / 2],
   ]);
-  expect(refusal(file('quoted.csv', `${text}x,1,\n`), '--quote', 'double', '--threads', '3')).toContain(`line ${121 * rows + 2}:`);
+  expect(refusal(file('quoted.csv', `${text}x,1,\n`), '--quote', 'double', '--threads', '3')).toContain(
+    `line ${121 * rows + 2}:`,
+  );
 });
 
 test('the first fault is the one named', () => {
