@@ -1,11 +1,7 @@
 // The one-line functions on scores.
 
-import { placeOfValue } from '../dataset/column.js';
 import type { Dataset } from '../dataset/dataset.js';
-import { readColumn } from '../dataset/inputs/read.js';
-import { asNumbers, liesInUnitRange } from '../dataset/numbers.js';
-import { highestColumns } from '../engine/count.js';
-import { selectEngine } from '../engine/engine.js';
+import { liesInUnitRange } from '../dataset/numbers.js';
 import { shareOfPairsWon } from '../engine/rank.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
@@ -14,8 +10,6 @@ import { coverageOf } from '../metrics/averages.js';
 import { logLoss as meanLogLoss, brierScore as meanSquaredError } from '../metrics/calibration.js';
 import type { AreaName } from '../metrics/metric.js';
 import { averagedArea } from '../metrics/score-metrics.js';
-import { checkOptions } from '../options/check.js';
-import { OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
 import { Areas } from '../ranking/areas.js';
 import { aucSkippingScores } from '../ranking/masked-auc.js';
@@ -128,31 +122,4 @@ export function logLoss(truth: Input, scores: Input, options: WeightedOptions = 
 /** The mean squared error of the positive class's probability; for more than two classes, summed over them. */
 export function brierScore(truth: Input, scores: Input, options: WeightedOptions = {}): number {
   return guarded(() => loss('brierScore', truth, scores, options));
-}
-
-/** Each row's first highest column. */
-export function argmax(scores: Input, options: Pick<Options, 'engine'> = {}): Int32Array {
-  return guarded(() => {
-    const column = asNumbers(readColumn(scores, 'scores', 'number'));
-    const { values, width, rows } = column;
-    if (width === 1 && rows > 0)
-      throw new AciertoError(
-        'invalid-column',
-        'argmax needs a matrix of two or more columns: { data, shape }, or an array of rows.',
-      );
-    const columns = highestColumns(
-      selectEngine(checkOptions(options, { engine: OPTION_RULES.engine }).engine),
-      values,
-      width,
-    );
-    if (columns) return columns;
-    throw new AciertoError(
-      'missing-value',
-      'is NaN, so its row has no highest column.',
-      'Fill it in, or drop the row.',
-      {
-        place: placeOfValue(column, values.findIndex(Number.isNaN)),
-      },
-    );
-  });
 }
