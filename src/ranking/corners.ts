@@ -2,7 +2,7 @@
 // rate need only the weight of the negatives there, and not their order.
 
 import { take } from '../dataset/take.js';
-import { arrayLike, concatenate, type FloatArray } from '../engine/arrays.js';
+import { arrayLike, type FloatArray } from '../engine/arrays.js';
 import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
 import { lookUp, sortRows, stepperOf } from '../engine/rank.js';
@@ -103,7 +103,9 @@ export function thinnedByCorners(
   const opened = corners.rowsIn(runs);
   if (opened.length > MAX_OPENED * length) return undefined;
 
-  const all = concatenate([Float64Array.from(scores), Float64Array.from(take(column.scores, opened))]);
+  const all = arrayLike(column.scores, scores.length + opened.length);
+  all.set(scores);
+  all.set(take(column.scores, opened), scores.length);
   const truth = new Uint8Array(all.length);
   for (let at = 1; at < scores.length; at += 2) truth[at] = 1;
   const amounts = new Float64Array(all.length).fill(1);

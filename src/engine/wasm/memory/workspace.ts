@@ -13,6 +13,8 @@ export const LONG_WINDOW_BYTES = 2 ** 18;
 
 export const TABLE_BYTES = 2 ** 25;
 export const INTERNER_SLOT_BITS = 18;
+/** A list of mistakes holds this many, between codes of up to this many bits. */
+export const MISTAKES = { listed: 2 ** 21, bits: 18 };
 const SCRATCH_BYTES = 2 ** 22;
 const MAX_ARENA_BYTES = 2 ** 32 - 2 ** 16;
 
@@ -37,6 +39,12 @@ function layOut() {
     zeros: window(),
     calibration: layout.take(24 * MAX_BINS),
     steps: window(),
+    mistakes: {
+      list: layout.take(8 * MISTAKES.listed),
+      spare: layout.take(8 * MISTAKES.listed),
+      hits: layout.take(4 << MISTAKES.bits),
+      places: layout.take(4 << MISTAKES.bits),
+    },
     table: layout.take(TABLE_BYTES),
     scratch: layout.take(SCRATCH_BYTES),
     end: layout.end,
