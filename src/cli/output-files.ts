@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
-import { onPath } from '../node/paths.js';
+import { onPath, pathError } from '../node/paths.js';
 import type { Flags } from './flags/options.js';
 import { print } from './streams.js';
 
@@ -70,9 +70,7 @@ export async function writeOutput(path: string, bytes: Uint8Array): Promise<void
   try {
     await (stats?.isFile() === false ? writeDevice(path, bytes) : replaceFile(path, bytes, stats?.mode));
   } catch (error) {
-    onPath(path, () => {
-      throw error;
-    });
+    throw pathError(path, error);
   }
 }
 

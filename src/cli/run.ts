@@ -31,7 +31,10 @@ async function runCommand(
     if (!(error instanceof CommanderError)) throw error;
     // Commander also throws once it has given the help or the version.
     if (error.exitCode === 0) return write(text).then(() => 0);
-    const reason = error.message.replace(/^error: /, '').replaceAll('\n', ' ');
+    const reason = error.message
+      .replace(/^error: /, '')
+      .replaceAll('\n', ' ')
+      .replace(/'$/, "'.");
     throw new AciertoError('invalid-option', reason, `See ${fullName(spec)} --help.`);
   }
   const flags = parser.opts<Flags>();

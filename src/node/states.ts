@@ -7,7 +7,7 @@ import { decodeState } from '../tally/state/container.js';
 import { inLabelOrder } from '../tally/state/reorder.js';
 import { Tally } from '../tally/tally.js';
 import { checkDistinct } from './folders.js';
-import { onPath, STANDARD_INPUT, sizeOf } from './paths.js';
+import { onPath, pathError, STANDARD_INPUT, sizeOf } from './paths.js';
 
 /** `readFileSync` stops at 2 GiB, and a state of exact scores may be larger. */
 function readWholeFile(path: string, size: number): Uint8Array {
@@ -27,11 +27,7 @@ async function readWhole(path: string): Promise<Uint8Array> {
   const size = sizeOf(path);
   if (size !== undefined) return onPath(path, () => readWholeFile(path, size));
   const pipe = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
-  const pieces = await pipe.toArray().catch((error) =>
-    onPath(path, () => {
-      throw error;
-    }),
-  );
+  const pieces = await pipe.toArray().catch((error) => Promise.reject(pathError(path, error)));
   return Buffer.concat(pieces);
 }
 

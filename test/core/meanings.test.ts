@@ -34,6 +34,7 @@ describe('score columns and classes', () => {
     ['p_dog,p_cat', [1, 0]],
     ['neg,neu,pos', [0, 1, 2]],
     ['p_7,p_9', [0, 1]],
+    ['p_0,p_1', [2, 1]],
   ])('%s need labels beside %j', async (names, classes) => {
     await expect(read(table(names, classes), { scores: names })).rejects.toThrow(/cannot be matched.*`labels`/);
     expect(await accuracy(table(names, classes), { scores: names, labels: classes })).toBe(1);

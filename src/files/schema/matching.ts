@@ -131,7 +131,9 @@ function assignFound(
   if (places && isWhole && [...keys].every((key) => typeof key === 'string'))
     return { classes: places.map((place) => known[place]), isObvious: false };
   // Truth may count from 0 or from 1, and only the first class or the last shows which.
-  const counted = places && (keys.has(0) ? places : keys.has(places.length) && places.map((place) => place + 1));
+  // A column named for class 0 is never taken for class 1 on the word of a few rows.
+  const isFromOne = keys.has(columns.length) && (isWhole || !numbersNamed(namings));
+  const counted = keys.has(0) ? places : isFromOne && places?.map((place) => place + 1);
   if (counted && covers(counted)) return { classes: counted, isObvious: false };
   throw ambiguous(
     say`The ${option(role)} columns (${showList(columns)}) cannot be matched to the truth's classes (${showList(known)}).`,
