@@ -11,6 +11,7 @@ import { damaged, type Source, seekable } from '../../io/source.js';
 import { follow, keysOfPath } from '../../schema/paths.js';
 import type { Chunk, Covered, Span, Table, Wanted } from '../../table.js';
 import { CHUNK_CELLS, rowLocator } from '../../table.js';
+import { parseJson } from '../json/values.js';
 import { ColumnAssembler, matchKeys } from './assemble.js';
 import { isOrdered, metadataOf, readFooter } from './footer.js';
 import { kindOf } from './kinds.js';
@@ -174,7 +175,7 @@ const cellsIn = ({ columns, num_rows }: RowGroup, leaves: readonly LeafReader[])
 function inJson(cells: Column, path: string, column: string): Column {
   const keys = keysOfPath(path);
   const found = (cells.dictionary ?? []).map((text) =>
-    text === null ? null : follow(JSON.parse(text as string), keys),
+    text === null ? null : follow(parseJson(text as string), keys),
   );
   return lookUpRows(cells, columnOfArray([...found, null], column, 'label'));
 }
