@@ -2,6 +2,7 @@
 
 import { copyLiteral, copyMatch } from './copies';
 
+export { xxHash32 } from './xxhash';
 export { decodeZstd, zstdRoom } from './zstd/frames';
 export { ACIERTO } from '../constants';
 

@@ -38,3 +38,9 @@ export function decodeZstd(workspace: Workspace, input: Uint8Array, output: Uint
     return true;
   });
 }
+
+export const xxHash32 = (workspace: Workspace, bytes: Uint8Array): number =>
+  workspace.withScratch(bytes.length, ({ heap, start }) => {
+    heap.bytes.set(bytes, start);
+    return kernelsOf(heap).xxHash32(start, bytes.length) >>> 0;
+  });

@@ -1,7 +1,6 @@
 // The three ways in which files wrap LZ4 blocks.
 
-import { xxHash32 } from 'js-xxhash';
-import { decodeLz4 } from '../../../engine/decompress.js';
+import { checksumOf, decodeLz4 } from '../../../engine/decompress.js';
 import type { Decoder } from './index.js';
 
 const viewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView => new DataView(buffer, byteOffset, length);
@@ -37,14 +36,14 @@ export const lz4Frames: Decoder = (input, output, engine) => {
     return view.getUint32(at - 4, true);
   };
   const verify = (bytes: Uint8Array): void => {
-    if (word() !== xxHash32(bytes)) throw new Error('LZ4 data fails its checksum');
+    if (word() !== checksumOf(engine, bytes)) throw new Error('LZ4 data fails its checksum');
   };
   while (at < input.length) {
     if (word() !== MAGIC) return false;
     const [first, flags] = [to, input[at]];
     const descriptor = input.subarray(at, at + (flags & FLAGS.contentSize ? 10 : 2));
     at += descriptor.length;
-    if (input[at++] !== ((xxHash32(descriptor) >> 8) & 255)) return false;
+    if (input[at++] !== ((checksumOf(engine, descriptor) >> 8) & 255)) return false;
     // A block's output is at most 64 KiB, 256 KiB, 1 MiB or 4 MiB.
     const blockSize = 256 * 4 ** ((descriptor[1] >> 4) & 7);
     for (let length = word(); length > 0; length = word()) {
