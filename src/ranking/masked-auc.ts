@@ -4,6 +4,7 @@ import { typeOf, U8 } from '../engine/arrays.js';
 import { tabulate } from '../engine/count.js';
 import { extentOfPresent, shareOfPairsWon } from '../engine/rank.js';
 import { keyOf } from '../label.js';
+import { MAX_RANKED } from '../tally/row-store.js';
 
 /** The id of a label other than 0 and 1. */
 const OTHER = 2;
@@ -24,7 +25,8 @@ export function aucSkippingScores(dataset: Dataset): number | undefined {
     (own) => own !== undefined,
   );
   const isPlain = task.kind === 'binary' && task.width === 1 && !task.weighted && !options.binned && !hasSettings;
-  if (!isPlain || options.missing !== 'skip' || !scores || dataset.rows === 0) return undefined;
+  if (!isPlain || options.missing !== 'skip' || !scores || dataset.rows === 0 || dataset.rows > MAX_RANKED)
+    return undefined;
 
   const [axis, met] = [axisOf(truth, bitOf), new Set<number>()];
   tabulate(engine, [axis], undefined, { add: (id) => met.add(id) });

@@ -5,7 +5,7 @@ import { showCount } from '../errors/show.js';
 import { option, say } from '../errors/wording.js';
 
 /** What one sort holds in WebAssembly's 4 GiB. Weights and pairwise AUC make it carry row numbers too. */
-const MAX_RANKED = 240_000_000;
+export const MAX_RANKED = 240_000_000;
 const MAX_RANKED_WITH_ROWS = 160_000_000;
 const MAX_SCORES = 2 ** 31 - 1;
 

@@ -2,7 +2,8 @@
 
 import { describe, expect, test } from 'vitest';
 import { selectEngine } from '../../src/engine/engine.js';
-import { compare, ranking, rocAuc } from '../../src/index.js';
+import { withCrew } from '../../src/engine/jobs.js';
+import { compare, evaluate, ranking, rocAuc } from '../../src/index.js';
 import { Areas } from '../../src/ranking/areas.js';
 import { summariseByRanges } from '../../src/ranking/score-ranges.js';
 import { column, ENGINES, expectClose, random } from './helpers.js';
@@ -71,4 +72,25 @@ test.each(['none', 'sampling', 'frequency'])('both engines pair two long ranking
     compare(columns, { engine, ...(kind === 'frequency' && { frequencyWeights: true }) }),
   );
   expectClose(wasm.differences, js.differences, 'differences', 1e-10);
+});
+
+test.each([
+  ['one column', 1, {}],
+  ['logits', 30, { logits: true, topK: 3 }],
+])('a report on %s is the same when it is cut for three threads', (_name, width, options) => {
+  const [rows, next] = [Math.ceil(2_200_000 / width), random(8)];
+  const truth = column(Int32Array, rows, () => next() * Math.max(2, width));
+  const data = column(Float32Array, rows * width, next);
+  const columns = { truth, scores: width > 1 ? { data, shape: [rows, width] } : data };
+  const names = new Set();
+  const crew = {
+    size: 3,
+    allocate: (bytes) => new ArrayBuffer(bytes),
+    run(engine, job, inputs) {
+      names.add(job.name);
+      return inputs.map((input) => structuredClone(job.run(engine, structuredClone(input))));
+    },
+  };
+  expect(withCrew(crew, () => evaluate(columns, options))).toEqual(evaluate(columns, options));
+  expect([...names].sort()).toEqual(['sumRange', width > 1 ? 'summariseColumns' : 'sweepRange']);
 });
