@@ -70,7 +70,15 @@ test.each([
 });
 
 const fixture = (name) => inProject(`test/fixtures/formats/${name}`);
-const TABLES = ['snappy.parquet', 'zstd.parquet', 'lz4.parquet', 'gzip.parquet', 'lz4.feather', 'zstd.feather'];
+const TABLES = [
+  'snappy.parquet',
+  'zstd.parquet',
+  'lz4.parquet',
+  'gzip.parquet',
+  'lz4.feather',
+  'zstd.feather',
+  'titled.xlsx',
+];
 
 test.each(TABLES)('it reads %s as the command does', async (name) => {
   const { metrics } = await evaluateFiles(fixture(name), { truth: 'truth', predicted: 'predicted', engine });
