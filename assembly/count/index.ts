@@ -8,6 +8,7 @@ export { intern, joinCodes } from './intern';
 export { keepRows } from './keep';
 export { joinLanes } from './lanes';
 export { argmax } from './matrix';
+export { listMistakes, sortMistakes } from './mistakes';
 export { drainWeights, foldWeightPairs, weigh } from './weigh';
 export { ACIERTO } from '../constants';
 export { raiseHighest } from './planes';

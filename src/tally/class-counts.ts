@@ -48,17 +48,18 @@ export function classCounts(
   classCount: number,
   amounts: ArrayLike<number>,
 ): ClassCounts {
-  const classes = emptyOutcomes(classCount);
+  // Three flat lists, since cells reach thousands of classes in no order and as many objects would leave the cache.
+  const [hits, misses, alarms] = [0, 1, 2].map(() => new Array<number>(classCount).fill(0));
   const { a: truth, b: predicted } = cells;
   for (let at = 0; at < truth.length; at++) {
     if (truth[at] === predicted[at]) {
-      classes[truth[at]].tp += amounts[at];
+      hits[truth[at]] += amounts[at];
     } else {
-      classes[truth[at]].fn += amounts[at];
-      classes[predicted[at]].fp += amounts[at];
+      misses[truth[at]] += amounts[at];
+      alarms[predicted[at]] += amounts[at];
     }
   }
-  return completed(classes);
+  return completed(hits.map((tp, index) => ({ tp, fp: alarms[index], fn: misses[index], tn: 0 })));
 }
 
 /** The two classes' counts, given those of the one at index `positive`. */

@@ -3,7 +3,14 @@
 import { U16 } from '../../arrays.js';
 import { type CellSink, ELSEWHERE } from '../../types.js';
 import { padded } from '../memory/heap.js';
-import { LONG_WINDOW_BYTES, TABLE_BYTES, type Workspace } from '../memory/workspace.js';
+import {
+  type Addresses,
+  LONG_WINDOW_BYTES,
+  MISTAKES,
+  TABLE_BYTES,
+  WINDOW_ROWS,
+  type Workspace,
+} from '../memory/workspace.js';
 import { type ColumnEncoder, Interner, MAX_CODE_BITS, MAX_INTERNED } from './column-encoder.js';
 
 /** A cell of the table holds a count; or Σw alone; or Σw, Σw² and a count. */
@@ -45,7 +52,11 @@ export function chooseStrategy(request: CountRequest): Strategy {
   }
   if (third?.bits <= 8 && widest <= 4 && isLong && !weighted) return new Bytes(request);
   const tableBytes = (1 << Math.min(bits, 30)) * request.cellBytes;
-  return tableBytes <= Math.min(TABLE_BYTES, 8192 + 64 * rows) ? new Dense(request, bits) : new Sparse(request);
+  if (tableBytes <= Math.min(TABLE_BYTES, 8192 + 64 * rows)) return new Dense(request, bits);
+  const areAlike = encoders.length === 2 && first.isDirect && second.isDirect && first.offset === second.offset;
+  return areAlike && isLong && !weighted && widest <= MISTAKES.bits
+    ? new Mistakes(request, widest)
+    : new Sparse(request);
 }
 
 export abstract class Strategy {
@@ -271,6 +282,45 @@ class Dense extends Strategy {
     const { bitsOfB, bitsOfC } = this;
     const b = (cell >> bitsOfC) & ((1 << bitsOfB) - 1);
     this.emitCodes(cell >> (bitsOfB + bitsOfC), b, cell & ((1 << bitsOfC) - 1), rows, weight, square);
+  }
+}
+
+/** Many classes, whose hits are counted and whose mistakes are sorted. Cells come out in order, which spares the report a sort. */
+class Mistakes extends Strategy {
+  private readonly at: Addresses['mistakes'];
+  /** Of the list. It is 0 once that has been sorted. */
+  private end: number;
+  private readonly codes: number;
+
+  constructor(request: CountRequest, bits: number) {
+    super(request, 0, TABLE_BYTES);
+    this.at = request.workspace.at.mistakes;
+    this.end = this.at.list;
+    this.codes = 1 << bits;
+    request.workspace.bytes.fill(0, this.at.hits, this.at.hits + 4 * this.codes);
+  }
+
+  override get isFull(): boolean {
+    return (this.end - this.at.list) / 8 + WINDOW_ROWS + this.codes > MISTAKES.listed;
+  }
+
+  count(rows: number): number {
+    const { kernels, at } = this.request.workspace;
+    const [a, b] = this.request.encoders.map((encoder) => encoder.appendTo(at.zeros));
+    if (a && b) this.end = kernels.listMistakes(a, b, rows, this.at.hits, this.end);
+    return a && b;
+  }
+
+  override settle(): void {
+    const [{ kernels }, { list, hits, spare, places }] = [this.request.workspace, this.at];
+    if (this.end) this.cells = kernels.sortMistakes(list, this.end, hits, this.codes, spare, places, this.table);
+    this.end = 0;
+  }
+
+  emit(cell: number, rows: number): void {
+    const { words } = this.request.workspace;
+    const place = (this.at.list >> 2) + 2 * cell;
+    this.emitCodes(words[place + 1], words[place], 0, rows, rows, rows);
   }
 }
 
