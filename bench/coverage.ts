@@ -1,7 +1,14 @@
-// Prints, as Markdown, how often 95% intervals hold the truth and how often a true null is rejected: 
+// Prints, as Markdown, how often 95% intervals hold the truth and how often a true null is rejected:
 // coverage.ts [TRIALS [PART OF A SCENARIO'S NAME]]
 
-import { CLUSTERED, coverage, falseAlarms, HELD_OUT, type Rates, SCENARIOS as TUNED } from '../test/support/simulation.js';
+import {
+  CLUSTERED,
+  coverage,
+  falseAlarms,
+  HELD_OUT,
+  type Rates,
+  SCENARIOS as TUNED,
+} from '../test/support/simulation.js';
 import { printHeader, printRow } from './print.js';
 
 const trials = Number(process.argv[2] ?? 2000);

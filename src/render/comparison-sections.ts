@@ -16,6 +16,7 @@ import type { Comparison, Report } from '../report/types.js';
 import { differencesFrom, rankedModels } from '../report/verdict.js';
 import { weakestGroups } from '../report/weakness.js';
 import { type Block, heading, paragraph } from './blocks.js';
+import { changeSection } from './diagnosis-sections.js';
 import { MAX_GROUP_ROWS } from './group-sections.js';
 import { headline, noteSection } from './sections.js';
 import { showValue, verdictInWords } from './verdict.js';
@@ -125,6 +126,12 @@ export function differenceSection(comparison: Comparison): Block[] {
   return [heading(`${showLabel(best)} minus the other`), { kind: 'table', header, rows, textColumns: [1, 5] }];
 }
 
+/** What the best model fixes and breaks, against each other one. */
+export function changesSection(comparison: Comparison): Block[] {
+  const [best] = rankedModels(comparison);
+  return comparison.changes.filter(({ a, b }) => a === best || b === best).flatMap((change) => changeSection(change));
+}
+
 export function comparisonBlocks(comparison: Comparison): Block[] {
   const reports = Object.values(comparison.models);
   const thresholds = new Set(reports.flatMap(({ threshold }) => threshold ?? []));
@@ -134,6 +141,7 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
     ...rankingSection(comparison),
     ...thresholdSection(comparison),
     ...differenceSection(comparison),
+    ...changesSection(comparison),
     ...modelsByFoldSection(comparison),
     ...modelsByGroupSection(comparison),
     heading('Verdict'),

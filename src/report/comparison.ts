@@ -1,3 +1,4 @@
+import { changesBetween } from '../diagnosis/changes.js';
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
 import { say } from '../errors/wording.js';
@@ -16,7 +17,7 @@ import type { TalliedModel } from '../tally/models.js';
 import { analyse } from './build.js';
 import { sampleOf } from './evidence.js';
 import { notesOnComparison } from './notes/inference.js';
-import type { Comparison, Difference, Report } from './types.js';
+import type { Comparison, Report } from './types.js';
 import { metricOfGoal, usualMetric, verdictOn } from './verdict.js';
 
 type Model = ComparedModel & { name: string; report: Report };
@@ -51,6 +52,7 @@ export function buildComparison(tallied: readonly TalliedModel[], { metric, also
   return {
     ...compared,
     verdict: verdictOn(compared, deciding?.name ?? usualMetric(differences) ?? null),
+    changes: pairs.flatMap((pair) => pair.changes),
     ...(goal && { goal }),
     notes: notesOnComparison(reports, differences),
   };
@@ -87,7 +89,7 @@ function comparePair(
   pair: readonly [Model, Model],
   asked: readonly Metric[],
   settings: Settings,
-): { differences: Difference[] } {
+): Pick<Comparison, 'differences' | 'changes'> {
   const [a, b] = pair;
   const usual = prominentIn('tests').filter((metric) => isUsual(metric, pair));
   const metrics = [...new Set([...usual, ...asked])].filter((metric) => isShared(metric, pair));
@@ -101,5 +103,5 @@ function comparePair(
     const difference = a.report.metrics[metric] - b.report.metrics[metric];
     return { a: a.name, b: b.name, metric, difference, interval, pValue, adjustedPValue: pValue, test };
   });
-  return { differences };
+  return { differences, changes: changesBetween(pair, joint) };
 }

@@ -1,4 +1,5 @@
 import type { GroupValue } from '../dataset/groups.js';
+import type { Change } from '../diagnosis/changes.js';
 import type { Wording } from '../errors/wording.js';
 import type { Label } from '../label.js';
 import type { ReliabilityBin } from '../metrics/calibration.js';
@@ -139,6 +140,8 @@ export interface Comparison {
   /** Every pair of models in the order given, on each tested metric that has a value for both. */
   differences: Difference[];
   verdict: Verdict;
+  /** For each pair of models that label the same classes, the rows that only one of the two gets right. */
+  changes: Change[];
   /** Of the intervals. */
   level: number;
   /** What each model's threshold was chosen for, if thresholds were tuned. */

@@ -29,7 +29,15 @@ function softmax(logits) {
 
 test('every metric that scikit-learn has, has a frozen answer', () => {
   const answered = new Set(cases.flatMap(({ plain }) => Object.keys(plain.metrics)));
-  expect(listMetrics().flatMap(({ name }) => (answered.has(name) ? [] : name))).toEqual(['answerRate', 'answeredAccuracy', 'cost', 'netBenefit', 'observedToExpected', 'calibrationSlope', 'calibrationIntercept']);
+  expect(listMetrics().flatMap(({ name }) => (answered.has(name) ? [] : name))).toEqual([
+    'answerRate',
+    'answeredAccuracy',
+    'cost',
+    'netBenefit',
+    'observedToExpected',
+    'calibrationSlope',
+    'calibrationIntercept',
+  ]);
 });
 
 const variants = ENGINES.flatMap((engine) =>
@@ -43,7 +51,9 @@ describe.each(variants)('$name, $kind, $engine', (variant) => {
   const options = { ...variant.options, engine: variant.engine, beta };
   const bare = { ...options, weights };
   // For its weighted kappas, scikit-learn takes text in alphabetical order.
-  const order = typeof truth[0] === 'string' && { labels: options.labels ?? [...new Set([...truth, ...(predicted ?? [])])].sort() };
+  const order = typeof truth[0] === 'string' && {
+    labels: options.labels ?? [...new Set([...truth, ...(predicted ?? [])])].sort(),
+  };
 
   test('the report', () => {
     const report = evaluate({ truth, predicted, scores, weights }, { ...options, ...order, ordinal: true });

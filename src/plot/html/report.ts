@@ -2,6 +2,7 @@ import { checkOptions, flag } from '../../options/check.js';
 import { OPTION_RULES } from '../../options/rules.js';
 import { heading, paragraph } from '../../render/blocks.js';
 import {
+  changesSection,
   comparisonBlocks,
   differenceSection,
   modelsByFoldSection,
@@ -70,6 +71,7 @@ function comparisonBody(comparison: Comparison, options: GalleryOptions): Body {
       cards([
         ...thresholdSection(comparison),
         ...differenceSection(comparison),
+        ...changesSection(comparison),
         ...modelsByFoldSection(comparison),
         ...modelsByGroupSection(comparison),
       ]),
