@@ -61,7 +61,9 @@ describe('files as people save them give the clean result', () => {
     await expect(read(latin('truth,predicted\na,a\na,sí\n'))).rejects.toThrow(
       /line 3: column "predicted" is not UTF-8/,
     );
-    await expect(read(latin('{"truth":"a","predicted":"sí"}\n'))).rejects.toThrow(/line 1: "predicted" is not UTF-8/);
+    await expect(read(latin('{"truth":"a","predicted":"sí"}\n'))).rejects.toThrow(
+      /line 1: column "predicted" is not UTF-8/,
+    );
   });
 });
 
