@@ -17,5 +17,5 @@ export {
   thresholdChart,
 } from './charts/threshold-charts.js';
 export { type HtmlOptions, htmlReport } from './html/report.js';
-export { htmlSection, type SectionName } from './html/sections.js';
+export { type ComparisonSectionName, htmlSection, type SectionName } from './html/sections.js';
 export { htmlStyle } from './html/style.js';

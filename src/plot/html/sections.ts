@@ -2,12 +2,22 @@
 
 import { allMetrics, metricTitle, prominentIn } from '../../metrics/catalogue.js';
 import { checkOptions, oneOf } from '../../options/check.js';
-import type { Block } from '../../render/blocks.js';
+import { type Block, heading, paragraph } from '../../render/blocks.js';
+import {
+  changesSection,
+  comparisonBlocks,
+  differenceSection,
+  modelsByFoldSection,
+  modelsByGroupSection,
+  rankingSection,
+  thresholdSection,
+} from '../../render/comparison-sections.js';
 import { foldSection, groupSection } from '../../render/group-sections.js';
 import { classSection, headline, matrixSection, metricSection, noteSection } from '../../render/sections.js';
+import { verdictInWords } from '../../render/verdict.js';
 import { formatOf } from '../../report/format.js';
 import { definedValue } from '../../report/gaps.js';
-import type { Report } from '../../report/types.js';
+import type { Comparison, Report } from '../../report/types.js';
 import { type Child, element, render } from '../markup.js';
 import { cards } from './blocks.js';
 
@@ -43,7 +53,7 @@ function withMeanings(block: Block): Block {
   return { ...block, header: [...block.header, 'meaning'], rows, textColumns: [block.header.length] };
 }
 
-export const SECTIONS = {
+export const REPORT_SECTIONS = {
   headline: (report) => element('p', { class: 'headline' }, headline(report)),
   notes: (report) => cards(noteSection(report), 'notes'),
   summary: tiles,
@@ -54,10 +64,32 @@ export const SECTIONS = {
   groups: (report) => cards(groupSection(report, MAX_TABLE_ROWS)),
 } satisfies Record<string, (report: Report) => Child>;
 
-export type SectionName = keyof typeof SECTIONS;
+export const COMPARISON_SECTIONS = {
+  headline(comparison) {
+    const [opening] = comparisonBlocks(comparison);
+    return opening.kind === 'paragraph' && element('p', { class: 'headline' }, opening.text);
+  },
+  verdict: (comparison) => cards([heading('Verdict'), paragraph(verdictInWords(comparison))], 'verdict'),
+  notes: (comparison) => cards(noteSection(comparison), 'notes'),
+  models: (comparison) => cards(rankingSection(comparison)),
+  thresholds: (comparison) => cards(thresholdSection(comparison)),
+  differences: (comparison) => cards(differenceSection(comparison)),
+  changes: (comparison) => cards(changesSection(comparison)),
+  folds: (comparison) => cards(modelsByFoldSection(comparison)),
+  groups: (comparison) => cards(modelsByGroupSection(comparison)),
+} satisfies Record<string, (comparison: Comparison) => Child>;
 
-/** One part of the HTML report, for a page that holds `htmlStyle`. Empty if the report has nothing for it. */
-export function htmlSection(report: Report, section: SectionName): string {
-  checkOptions({ section: String(section) }, { section: oneOf(...Object.keys(SECTIONS)) });
-  return render(SECTIONS[section](report));
+export type SectionName = keyof typeof REPORT_SECTIONS;
+export type ComparisonSectionName = keyof typeof COMPARISON_SECTIONS;
+
+function part<Result>(sections: Record<string, (result: Result) => Child>, section: string, result: Result): string {
+  checkOptions({ section: String(section) }, { section: oneOf(...Object.keys(sections)) });
+  return render(sections[section](result));
+}
+
+/** One part of the HTML report, for a page that holds `htmlStyle`. Empty if the result has nothing for it. */
+export function htmlSection(report: Report, section: SectionName): string;
+export function htmlSection(comparison: Comparison, section: ComparisonSectionName): string;
+export function htmlSection(result: Report | Comparison, section: string): string {
+  return 'models' in result ? part(COMPARISON_SECTIONS, section, result) : part(REPORT_SECTIONS, section, result);
 }
