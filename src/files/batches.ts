@@ -3,7 +3,7 @@
 import { withDictionary } from '../dataset/axis.js';
 import type { Column, NamedColumn } from '../dataset/column.js';
 import { takeRows } from '../dataset/column-rows.js';
-import type { Roles } from '../dataset/roles.js';
+import type { GivenRoles } from '../dataset/samples/samples.js';
 import { selectEngine } from '../engine/engine.js';
 import type { FileLocation } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
@@ -16,7 +16,7 @@ import { RepeatWatch } from './schema/counts.js';
 import { addGuesses } from './schema/findings.js';
 import { LIST_THE_CLASSES, matchColumns, needsMatching } from './schema/matching.js';
 import { findColumn } from './schema/names.js';
-import type { Field, Plan } from './schema/plan.js';
+import type { Field, Plan, Role } from './schema/plan.js';
 import type { Chunk, Covered, Span, Table, Wanted } from './table.js';
 import { CellRules } from './values/cell-rules.js';
 import { checkLevels, levelsOf } from './values/levels.js';
@@ -33,9 +33,18 @@ export interface FileBatch {
 const holdsLabels = ({ role, columns }: Field): boolean =>
   (role === 'truth' || role === 'predicted') && columns.length === 1;
 
+const USES: Partial<Record<Role, Wanted['use']>> = {
+  group: 'label',
+  folds: 'label',
+  ranked: 'label',
+  scoreLabels: 'label',
+  clusters: 'id',
+  key: 'id',
+};
+
 function wantedOf(table: Table, field: Field): Wanted[] {
   const { role, columns, file } = field;
-  const use = role === 'group' || holdsLabels(field) ? 'label' : 'number';
+  const use = holdsLabels(field) ? 'label' : (USES[role] ?? 'number');
   return columns.map((column) => ({ column: file === undefined ? findColumn(table, column) : column, use, file }));
 }
 
@@ -70,7 +79,7 @@ export class BatchReader {
         plan.reading.skipBadRows ? this.withoutBadRows(next.value, wanted) : next.value,
         indexes,
       );
-      repeats?.see(batch.fields);
+      repeats?.see(batch.fields.filter((_, field) => plan.fields[field].role !== 'key'));
       yield batch;
     }
   }
@@ -138,7 +147,9 @@ export class BatchReader {
     const { role, argument } = field;
     if (columns.length > 1) return numbers.matrix(columns, argument);
     const column = { ...columns[0], argument };
-    if (role === 'group') return rules.groups(column);
+    if (role === 'group' || role === 'folds') return rules.groups(column);
+    if (role === 'clusters' || role === 'key') return rules.ids(column);
+    if (role === 'ranked' || role === 'scoreLabels') return rules.lists(column);
     if (!holdsLabels(field)) return numbers.numbers(column);
     if (isMultilabel(plan.options)) return rules.lists(column);
     const labels = rules.labels(column);
@@ -154,15 +165,15 @@ const placesOf =
     locate(row, wanted[field]);
 
 /** A compared model's fields are left to the caller. */
-export function rolesOf({ fields }: Plan, columns: readonly Column[]): Roles {
-  const roles: Partial<Roles> = {};
+export function rolesOf({ fields }: Plan, columns: readonly Column[]): GivenRoles {
+  const roles: Partial<GivenRoles> = {};
   const groups = new Map<string, NamedColumn>();
   for (const [index, { role, argument }] of fields.entries()) {
     const column = { ...columns[index], argument };
     if (role === 'group') groups.set(argument.slice('groups.'.length), column);
-    else if (argument === role) roles[role] = column;
+    else if (argument === role && role !== 'key') roles[role] = column;
   }
-  return { ...roles, groups } as Roles;
+  return { ...roles, groups } as GivenRoles;
 }
 
 /** Gives a refusal of `predicted[41]` its file, line and column. */

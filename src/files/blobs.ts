@@ -6,7 +6,7 @@ import { anything, checkOptions, isRecord, rule } from '../options/check.js';
 import type { Reading } from './driver/file-set.js';
 import type { Input, RoleInput } from './driver/inputs.js';
 import { piecesOfStream, streamSource } from './io/source.js';
-import { FILE_RULES, type FileOptions, type Request, toRequest } from './options.js';
+import { FILE_RULES, type FileOptions, type Request, ROLE_NAMES, toRequest } from './options.js';
 import { listOf } from './schema/names.js';
 import { blobInput, WorkerPool } from './workers.js';
 
@@ -18,8 +18,12 @@ export interface SeparateFiles {
   truth: FileSource;
   predicted?: FileSource;
   scores?: FileSource;
+  ranked?: FileSource;
+  scoreLabels?: FileSource;
   confidence?: FileSource;
   weights?: FileSource;
+  clusters?: FileSource;
+  folds?: FileSource;
   by?: FileSource;
 }
 
@@ -29,7 +33,6 @@ export interface BlobOptions extends FileOptions {
 }
 
 const RULES = { ...FILE_RULES, workers: rule((value) => value instanceof WorkerPool, 'a WorkerPool') };
-const ROLES = ['truth', 'predicted', 'scores', 'confidence', 'weights', 'by'] as const;
 
 export function blobReading(given: FileSource | SeparateFiles, options: BlobOptions): Reading {
   const request = toRequest(options, RULES);
@@ -58,8 +61,8 @@ function inputOf(given: FileSource, signal: AbortSignal | undefined): Input {
 }
 
 function inputsByRole(files: SeparateFiles, { roles, watch }: Request): RoleInput[] {
-  checkOptions(files, Object.fromEntries(ROLES.map((role) => [role, anything])));
-  return ROLES.filter((role) => role === 'truth' || files[role]).map((role) => ({
+  checkOptions(files, Object.fromEntries(ROLE_NAMES.map((role) => [role, anything])));
+  return ROLE_NAMES.filter((role) => role === 'truth' || files[role]).map((role) => ({
     role: role === 'by' ? 'group' : role,
     input: inputOf(files[role] as FileSource, watch.signal),
     named: listOf(roles[role]).join(',') || undefined,

@@ -18,9 +18,17 @@ export interface RoleChoices {
   truth?: ColumnChoice;
   predicted?: ColumnChoice;
   scores?: ColumnChoice;
+  /** Each row lists labels, best first. The first is the prediction. */
+  ranked?: string;
+  /** Each row names the classes of its own scores. `'none'` says that no column does, where one looks as if it did. */
+  scoreLabels?: string;
   confidence?: string;
   /** `'none'` says that each row is one sample, where a column looks like a count. */
   weights?: string;
+  /** Rows of one cluster, such as a patient, are not independent. `'none'` says that all rows are. */
+  clusters?: string;
+  /** The fold of a cross-validation that each row was held out in. */
+  folds?: string;
   /** Columns to group by. Several are crossed. */
   by?: ColumnChoice;
 }
@@ -68,14 +76,23 @@ function isEncoding(value: unknown): boolean {
   }
 }
 
-export const FILE_RULES: Rules = {
-  ...OPTION_RULES,
+const ROLE_RULES = {
   truth: names,
   predicted: names,
   scores: names,
+  ranked: name,
+  scoreLabels: name,
   confidence: name,
   weights: name,
+  clusters: name,
+  folds: name,
   by: names,
+} satisfies Record<keyof RoleChoices, unknown>;
+
+/** The truth comes first. */
+export const ROLE_NAMES = Object.keys(ROLE_RULES) as (keyof RoleChoices)[];
+
+const READING_RULES = {
   encoding: rule(isEncoding, 'the name of an encoding, such as windows-1252 or utf-16le'),
   sheet: rule(isName, "a sheet's name"),
   header: flag,
@@ -92,6 +109,12 @@ export const FILE_RULES: Rules = {
   quote: oneOf('double', 'backslash', 'none'),
   skipBadRows: flag,
   byOrder: flag,
+} satisfies Record<keyof ReadingOptions, unknown>;
+
+export const FILE_RULES: Rules = {
+  ...OPTION_RULES,
+  ...ROLE_RULES,
+  ...READING_RULES,
   onProgress: rule((value) => typeof value === 'function', 'a function'),
   signal: rule((value) => typeof (value as AbortSignal)?.throwIfAborted === 'function', 'an AbortSignal'),
 };
@@ -105,14 +128,17 @@ export interface Request {
 }
 
 export function toRequest(given: FileOptions, rules = FILE_RULES): Request {
-  const { truth, predicted, scores, confidence, weights, by, onProgress, signal } = checkOptions(given, rules);
-  const { encoding, sheet, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder } = given;
+  const { onProgress, signal } = checkOptions(given, rules);
+  const among = (known: object): object =>
+    Object.fromEntries(
+      Object.keys(known)
+        .map((name) => [name, given[name as keyof FileOptions]])
+        .filter(([, value]) => value !== undefined),
+    );
   return {
-    roles: { truth, predicted, scores, confidence, weights, by },
-    reading: { encoding, sheet, separator, quote, listSeparator, header, skipBadRows, similarLabels, id, byOrder },
-    options: Object.fromEntries(
-      Object.entries(given).filter(([name, value]) => name in OPTION_RULES && value !== undefined),
-    ),
+    roles: among(ROLE_RULES),
+    reading: among(READING_RULES),
+    options: among(OPTION_RULES),
     watch: { onProgress, signal },
   };
 }

@@ -9,6 +9,7 @@ import { isMultilabel } from '../../options/types.js';
 import { noteOf } from '../../report/note.js';
 import type { Note } from '../../report/types.js';
 import type { ReadingOptions, Request, RoleChoices } from '../options.js';
+import { ROLE_NAMES } from '../options.js';
 import type { Table } from '../table.js';
 import { respellLabels } from '../values/cell-rules.js';
 import { foldName } from '../values/spelling.js';
@@ -16,7 +17,11 @@ import { countAdvice, countColumn } from './counts.js';
 import { describeFindings, type Findings, noFindings } from './findings.js';
 import { columnError, findColumn, findColumns, listOf, type NamedRole, usualColumns, whatItHas } from './names.js';
 
-export type Role = 'truth' | 'predicted' | 'scores' | 'confidence' | 'weights' | 'group';
+/** A `key` tells rows apart for whoever reads the batches, and is not given to the library. */
+export type Role = Exclude<keyof RoleChoices, 'by'> | 'group' | 'key';
+
+/** The roles for which the choice `none` says that there is no such column. */
+const MAY_BE_NONE: readonly Role[] = ['weights', 'clusters', 'scoreLabels'];
 
 /** One argument of the library, and the columns that it is made of. */
 export interface Field {
@@ -75,8 +80,9 @@ export function planOf(fields: Field[], { reading, options }: Request): Plan {
 export function makePlan(table: Table, request: Request, models: Field[] = []): Plan {
   const { roles } = request;
   const fields: Field[] = [...models];
-  for (const role of ['truth', 'predicted', 'scores', 'confidence', 'weights'] as const) {
-    const isNone = role === 'weights' && roles.weights === 'none' && !table.columns.includes('none');
+  for (const role of ROLE_NAMES) {
+    if (role === 'by') continue;
+    const isNone = MAY_BE_NONE.includes(role) && roles[role] === 'none' && !table.columns.includes('none');
     const columns = isNone ? [] : findColumns(table, listOf(roles[role]));
     if (columns.length > 0) fields.push({ role, argument: role, columns });
   }
@@ -85,7 +91,8 @@ export function makePlan(table: Table, request: Request, models: Field[] = []): 
 
   const plan = planOf(fields, request);
   const has = (role: Role): boolean => fields.some((field) => field.role === role);
-  const taken = (): string[] => fields.flatMap(({ role, columns }) => (role === 'group' ? [] : columns));
+  const taken = (): string[] =>
+    fields.flatMap(({ role, columns }) => (['group', 'clusters', 'folds', 'key'].includes(role) ? [] : columns));
   if (!has('truth')) {
     const truth = usualColumn(table, 'truth', taken());
     if (!truth)
@@ -96,7 +103,7 @@ export function makePlan(table: Table, request: Request, models: Field[] = []): 
       );
     fields.unshift({ role: 'truth', argument: 'truth', columns: [truth] });
   }
-  if (!has('predicted') && !has('scores')) findOutputs(table, plan, taken(), has('confidence'));
+  if (!has('predicted') && !has('scores') && !has('ranked')) findOutputs(table, plan, taken(), has('confidence'));
   if (roles.weights === undefined) findCounts(table, plan);
   return plan;
 }
@@ -159,6 +166,8 @@ export const namedColumns = (roles: RoleChoices): string[] => Object.values(role
 
 /** The columns and the guesses, as in: truth "obs"; predicted "pred"; lists split at "|". */
 export function describeColumns({ fields, findings }: Plan): string {
-  const roles = fields.map(({ role, columns }) => `${role === 'group' ? 'by' : role} ${showList(columns, 4)}`);
+  const roles = fields
+    .filter(({ role }) => role !== 'key')
+    .map(({ role, columns }) => `${role === 'group' ? 'by' : role} ${showList(columns, 4)}`);
   return [...roles, ...describeFindings(findings)].join('; ');
 }

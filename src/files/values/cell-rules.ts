@@ -9,7 +9,7 @@ import { isMissing, keyOf, type Label } from '../../label.js';
 import type { Options } from '../../options/types.js';
 import { ignoredLabels } from '../../options/types.js';
 import type { Plan } from '../schema/plan.js';
-import { ListCells } from './list-cells.js';
+import { ListCells, mayBeIndicators } from './list-cells.js';
 import { foldLabel, parseLabel, spellsMissing } from './spelling.js';
 import { Translation } from './translation.js';
 
@@ -46,6 +46,13 @@ function asText(cell: unknown): unknown {
   return typeof cell === 'number' && !Number.isInteger(cell) && !Number.isNaN(cell) ? String(cell) : cell;
 }
 
+/** Digits are a number, however a format stored them, and only an empty cell is missing. `007` stays text. */
+function asId(cell: unknown): unknown {
+  if (typeof cell !== 'string') return asText(cell);
+  const text = cell.trim();
+  return /^(0|-?[1-9]\d{0,14})(\.0+)?$/.test(text) ? Number(text) : text || null;
+}
+
 /** The rules of one evaluation. Faults carry their place in the chunk, as the library's do. */
 export class CellRules {
   private readonly options: Options;
@@ -55,6 +62,7 @@ export class CellRules {
   private readonly labelTranslation = new Translation((cell) => this.label(cell));
   private readonly groupTranslation = new Translation((cell) => this.group(cell));
   private readonly itemTranslation = new Translation((cell) => this.item(cell));
+  private readonly idTranslation = new Translation(asId);
   private readonly listCells: ListCells;
 
   constructor(plan: Plan) {
@@ -82,6 +90,11 @@ export class CellRules {
 
   groups(column: Column): Column {
     return this.translate(column, this.groupTranslation);
+  }
+
+  /** There may be as many ids as rows, so numbers are left as they are. */
+  ids(column: Column): Column {
+    return column.dictionary ? this.translate(column, this.idTranslation) : column;
   }
 
   /** Multilabel rows, held as lists or written in one cell. */
@@ -114,7 +127,7 @@ export class CellRules {
   /** An item of a typed list. Without `labelLists` numbers would pass for indicators, so text that spells one stays text. */
   private item(cell: unknown): unknown {
     if (typeof cell !== 'string') return cell;
-    return this.options.labelLists || this.options.labels ? this.label(cell) : this.label(cell)?.toString();
+    return mayBeIndicators(this.options) ? this.label(cell)?.toString() : this.label(cell);
   }
 
   /** As a label, but only an empty cell is missing. */

@@ -6,10 +6,15 @@ import { AciertoError } from '../../errors/error.js';
 import { show } from '../../errors/show.js';
 import { option, say } from '../../errors/wording.js';
 import { isMissing } from '../../label.js';
+import type { Options } from '../../options/types.js';
 import { narrowSeparators } from '../schema/findings.js';
 import type { Plan } from '../schema/plan.js';
 import { marksIn, openList, separatorsFitting, splitList } from './list-spelling.js';
 import { spellsMissing } from './spelling.js';
+
+/** Whether a list of numbers would be taken for 0/1 indicators. */
+export const mayBeIndicators = ({ multilabel, labelLists, labels }: Options): boolean =>
+  !!multilabel && !labelLists && !labels;
 
 const UNREAD = -2;
 const NO_LIST = -1;
@@ -71,8 +76,7 @@ export class ListCells {
     const values = new Int32Array(offsets[rows]);
     for (let row = 0, at = 0; row < rows; row++)
       for (let from = starts[Number(codes[row])]; at < offsets[row + 1]; at++) values[at] = items[from++];
-    const { labelLists, labels } = this.plan.options;
-    const spelt = this.hasText && !labelLists && !labels ? this.texts : this.labels.values;
+    const spelt = this.hasText && mayBeIndicators(this.plan.options) ? this.texts : this.labels.values;
     return { rows, values, dictionary: spelt, lists: { offsets, validity } };
   }
 
