@@ -8,6 +8,8 @@ import type { Column } from './column.js';
 
 const MAX_GROUPS = 100_000;
 
+export const CUT_OR_DAY = 'In a file, cut(amount,10,100) groups numbers by ranges, and day(ts) groups times by days.';
+
 /** A group's value in one column. Unlike a class it may be a fraction, or null for rows that have none. */
 export type GroupValue = Label | null;
 
@@ -53,7 +55,7 @@ function tooMany(names: readonly string[]): AciertoError {
   return new AciertoError(
     'limit-exceeded',
     `Grouping by ${by} makes more than ${showCount(MAX_GROUPS)} groups, which is the limit.`,
-    'Group by a column with fewer values, not an id.',
+    `Group by a column with fewer values, not an id. ${CUT_OR_DAY}`,
   );
 }
 
@@ -154,13 +156,36 @@ function pairUp(left: Int32Array, right: Int32Array, span: number, start: number
   return pairs;
 }
 
-/** Column by column as labels sort, with null last. */
+/** What the values of a group column are, if they have an order of their own. */
+export type GroupOrder = 'day' | 'week' | 'month' | 'cut';
+
+/** By the column's name, such as `day(ts)`, which lasts through threads and saved states. */
+export const groupOrderOf = (name: string): GroupOrder | undefined =>
+  /^(day|week|month|cut)\(.+\)$/s.exec(name)?.[1] as GroupOrder | undefined;
+
+/** The value of the group with `from <= x < to`. */
+export const rangeName = (from: number, to: number): string => `[${from}, ${to})`.replaceAll('Infinity', 'inf');
+
+/** NaN unless the value is a range's name. */
+function startOfRange(value: Label): number {
+  const start = typeof value === 'string' && value[0] === '[' && /^\[(\S+), \S+\)$/.exec(value)?.[1];
+  return start ? Number(start.replace('inf', 'Infinity')) : Number.NaN;
+}
+
+/** Ranges come by their start, before any other value. */
+function compareRanges(a: Label, b: Label): number {
+  const [left, right] = [startOfRange(a), startOfRange(b)];
+  return +Number.isNaN(left) - +Number.isNaN(right) || left - right;
+}
+
+/** Column by column as labels sort, with ranges in their order and null last. */
 export function compareGroups(a: readonly GroupValue[], b: readonly GroupValue[]): number {
   for (const [index, left] of a.entries()) {
     const right = b[index];
     if (left === right) continue;
     if (left === null || right === null) return left === null ? 1 : -1;
-    const order = compareKeys(keyOf(left) ?? (left as number), keyOf(right) ?? (right as number));
+    const order =
+      compareRanges(left, right) || compareKeys(keyOf(left) ?? (left as number), keyOf(right) ?? (right as number));
     if (order) return order;
   }
   return 0;

@@ -1,9 +1,9 @@
 // The one interface that every format has.
 
-import type { Column } from '../dataset/column.js';
 import type { Use } from '../dataset/inputs/types.js';
-import type { FileLocation } from '../errors/error.js';
+import type { AciertoError, FileLocation } from '../errors/error.js';
 import type { BadRows } from '../tally/provenance.js';
+import type { RawColumn } from './raw-cells.js';
 
 export interface Wanted {
   /** One of the table's `columns`, or a path into one; or `#3` for the third, where its name is not unique. */
@@ -12,6 +12,22 @@ export interface Wanted {
   use: Use | 'id';
   /** Which of the files of a joined table holds it. */
   file?: number;
+  /** A text format may give the cells undecoded, as a `RawColumn`. A typed one goes by `use`. */
+  raw?: boolean;
+  /** A cell that cannot be read is listed among the chunk's `faults` and not refused, since its row may be filtered out. */
+  defersFaults?: boolean;
+  /** False for stored bounds between which no value is of interest. A reader may then pass over those rows. */
+  mayMatch?(least: unknown, greatest: unknown): boolean;
+}
+
+/** A cell that could not be read. Its column holds some other value there. */
+export interface Fault {
+  row: number;
+  /** Its column's place among those wanted. */
+  wanted: number;
+  /** Whether `skipBadRows` passes over it. */
+  isBadRow?: boolean;
+  refusal(): AciertoError;
 }
 
 /**
@@ -26,7 +42,9 @@ export interface Gap {
 export interface Chunk {
   rows: number;
   /** In the order wanted, as the file has them. Their arrays are lent until the next chunk is asked for. */
-  columns: Column[];
+  columns: RawColumn[];
+  /** In the order of their rows. */
+  faults?: Fault[];
   /** With `skipBadRows`: those passed over since the chunk before. A chunk may then have no rows. */
   badRows?: BadRows;
   /** In the file's order. Only a file that holds one role needs to list them. */
@@ -42,6 +60,9 @@ export interface Span {
   /** Set when `start` is known to begin a row. Otherwise the reader guesses where the first row after it begins. */
   firstLine?: number;
 }
+
+/** What a wrapper of a table gives as its `read`. */
+export type Chunks = AsyncGenerator<Chunk, Covered | undefined>;
 
 /** What a span turned out to cover. Spans that were guessed rightly join end to start. */
 export interface Covered {
@@ -64,7 +85,9 @@ export interface Table {
   readonly metadata?: ReadonlyMap<string, string>;
   /** In order. Absent if the table is read from front to back. */
   spans?(): Span[];
-  read(wanted: readonly Wanted[], span?: Span): AsyncGenerator<Chunk, Covered | undefined>;
+  read(wanted: readonly Wanted[], span?: Span): Chunks;
+  /** A table of only these rows, which count from 0 and ascend. Absent unless the format can seek to a row. */
+  only?(rows: readonly number[]): Table;
   /** Gives back what reading borrowed. The source stays open. */
   close?(): void;
 }

@@ -13,7 +13,7 @@ import {
 import { definedValue } from '../report/gaps.js';
 import { mainMetrics } from '../report/main-metrics.js';
 import type { Report } from '../report/types.js';
-import { groupMetrics, isSmallGroup, positiveRows, weakestGroups } from '../report/weakness.js';
+import { groupMetrics, isSmallGroup, listedGroups, positiveRows } from '../report/weakness.js';
 import type { Block } from './blocks.js';
 import { heading, paragraph } from './blocks.js';
 
@@ -24,25 +24,22 @@ export function groupSection(report: Report, mostRows = MAX_GROUP_ROWS): Block[]
   if (!groups) return [];
   const names = groupMetrics(report);
   const hasPositives = positiveRows(report) !== undefined;
-  const rows = weakestGroups(report)
-    .slice(0, mostRows)
-    .map((group) => [
-      showGroup(group.group),
-      showAmount(group.samples) + (isSmallGroup(group) ? ' (few)' : ''),
-      ...(hasPositives ? [showAmount(positiveRows(group) as number)] : []),
-      ...names.flatMap((name, index) => [
-        showMetric(definedValue(group, name)),
-        ...(intervals && index === 0 ? [showInterval(group.intervals?.[name])] : []),
-      ]),
-    ]);
+  const { groups: listed, title } = listedGroups(report, mostRows);
+  const rows = listed.map((group) => [
+    showGroup(group.group),
+    showAmount(group.samples) + (isSmallGroup(group) ? ' (few)' : ''),
+    ...(hasPositives ? [showAmount(positiveRows(group) as number)] : []),
+    ...names.flatMap((name, index) => [
+      showMetric(definedValue(group, name)),
+      ...(intervals && index === 0 ? [showInterval(group.intervals?.[name])] : []),
+    ]),
+  ]);
   const header = [
     showGroupColumns(groups[0].group),
     'rows',
     ...(hasPositives ? ['positives'] : []),
     ...names.flatMap((name, index) => (intervals && index === 0 ? [name, 'interval'] : [name])),
   ];
-  const title =
-    groups.length > mostRows ? `The ${mostRows} weakest of ${plural(groups.length, 'group')}` : 'Groups, weakest first';
   return [heading(title), { kind: 'table', header, rows }, ...(groups.length > 1 ? gapSection(report, names) : [])];
 }
 

@@ -1,7 +1,9 @@
 // Which groups are really weak.
 
+import { groupOrderOf } from '../dataset/groups.js';
 import { allMetrics, prominentIn } from '../metrics/catalogue.js';
 import type { Metric } from '../metrics/metric.js';
+import { plural } from './format.js';
 import { definedValue } from './gaps.js';
 import type { GroupReport, Report } from './types.js';
 
@@ -47,4 +49,19 @@ export function weakestGroups(report: Report, name = groupMetrics(report)[0]): G
   });
   ranked.sort((a, b) => +isSmallGroup(a.group) - +isSmallGroup(b.group) || byValue(a.strength, b.strength));
   return ranked.map(({ group }) => group);
+}
+
+/** At most `most` groups, and a title for them. Days, weeks, months and ranges keep their order, and the latest times are listed. */
+export function listedGroups(report: Report, most: number, name?: string): { groups: GroupReport[]; title: string } {
+  const { groups = [] } = report;
+  const orders = Object.keys(groups[0]?.group ?? {}).map(groupOrderOf);
+  const [isCut, all] = [groups.length > most, plural(groups.length, 'group')];
+  if (!orders.some(Boolean)) {
+    const title = isCut ? `The ${most} weakest of ${all}` : 'Groups, weakest first';
+    return { groups: weakestGroups(report, name).slice(0, most), title };
+  }
+  if (!isCut) return { groups, title: 'Groups, in order' };
+  if (orders[0] && orders[0] !== 'cut') return { groups: groups.slice(-most), title: `The last ${most} of ${all}` };
+  const weakest = new Set(weakestGroups(report, name).slice(0, most));
+  return { groups: groups.filter((group) => weakest.has(group)), title: `The ${most} weakest of ${all}, in order` };
 }
