@@ -9,6 +9,7 @@ export { Evaluator, evaluate } from './api/evaluator.js';
 export { accuracy, f1, fBeta, precision, recall } from './api/label-functions.js';
 export { type BestThreshold, type CurveOptions, Ranking, ranking } from './api/ranking.js';
 export { averagePrecision, brierScore, logLoss, rocAuc } from './api/score-functions.js';
+export type { Comparison, GroupReport, Metrics, Report } from './api/typed-report.js';
 export type { ArrowVector, Categorical, ColumnInput, Columns, MatrixInput, Tensor } from './dataset/inputs/types.js';
 export type { Change, ClassChange } from './diagnosis/changes.js';
 export type { Mistake, MistakeQuery } from './diagnosis/mistakes.js';
@@ -29,16 +30,13 @@ export type { ThresholdTable } from './ranking/threshold-table.js';
 export { toJson } from './render/json.js';
 export type {
   ClassRow,
-  Comparison,
   Confusion,
   Curves,
   Difference,
   Folds,
   Gap,
   Group,
-  GroupReport,
   Note,
-  Report,
   Verdict,
 } from './report/types.js';
 export type { Outcomes } from './tally/class-counts.js';

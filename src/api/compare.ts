@@ -1,5 +1,5 @@
 import { readColumns, readRoles } from '../dataset/inputs/read.js';
-import type { Columns } from '../dataset/inputs/types.js';
+import type { ModelOutput, RoleColumns } from '../dataset/inputs/types.js';
 import type { GivenRoles } from '../dataset/samples/samples.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
@@ -11,15 +11,16 @@ import { METRIC_RULE, OPTION_RULES } from '../options/rules.js';
 import { suggestion } from '../options/suggestion.js';
 import type { Options } from '../options/types.js';
 import { buildComparison } from '../report/comparison.js';
-import type { Comparison } from '../report/types.js';
 import { tallyModels } from '../tally/models.js';
 import { checkEvaluationOptions } from './evaluator.js';
+import type { AsWritten, Comparison, SureMetrics } from './typed-report.js';
 
 /** What one model says of each row. */
-export interface ModelColumns extends Pick<Columns, 'predicted' | 'scores' | 'confidence' | 'ranked' | 'scoreLabels'> {
-  /** The model's own, in place of the option. */
-  threshold?: Options['threshold'];
-}
+export type ModelColumns = Pick<RoleColumns, 'predicted' | 'scores' | 'confidence' | 'ranked' | 'scoreLabels'> &
+  ModelOutput & {
+    /** The model's own, in place of the option. */
+    threshold?: Options['threshold'];
+  };
 
 export interface CompareOptions extends Options {
   /** The metric that decides the verdict: any that has a direction and a test. */
@@ -27,7 +28,7 @@ export interface CompareOptions extends Options {
 }
 
 /** Two or more models on the same rows. `groups` go into each model's report; the tests are over all rows. */
-export interface ComparedColumns extends Pick<Columns, 'truth' | 'weights' | 'clusters' | 'folds' | 'groups'> {
+export interface ComparedColumns extends Pick<RoleColumns, 'truth' | 'weights' | 'clusters' | 'folds' | 'groups'> {
   models: Record<string, ModelColumns>;
 }
 
@@ -36,6 +37,10 @@ const MODEL_COLUMNS = ['predicted', 'scores', 'confidence', 'ranked', 'scoreLabe
 const EXAMPLE = '{ truth, models: { old: { predicted }, new: { scores } } }';
 
 /** Each model's report, and for every pair of models the differences in their metrics, with intervals and p-values. */
+export function compare<Given extends ComparedColumns, Chosen extends CompareOptions = object>(
+  columns: AsWritten<Given, ComparedColumns>,
+  options?: AsWritten<Chosen, CompareOptions>,
+): Comparison<SureMetrics<Given['models'][keyof Given['models']], Chosen>>;
 export function compare(columns: ComparedColumns, given: CompareOptions = {}): Comparison {
   return guarded(() => {
     const { metric, ...options } = checkEvaluationOptions(given, { metric: METRIC_RULE });

@@ -13,15 +13,15 @@ import type { Engine } from '../engine/engine.js';
 import { AciertoError } from '../errors/error.js';
 import { guarded } from '../errors/guard.js';
 import { option, say } from '../errors/wording.js';
-import { findMetric } from '../metrics/catalogue.js';
+import { findMetric, type MetricName } from '../metrics/catalogue.js';
 import { anything, checkOptions, isRecord, type Rules } from '../options/check.js';
 import { fixOptions } from '../options/kept.js';
 import { OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
-import type { Report } from '../report/types.js';
 import { metricsOn } from './dataset-metrics.js';
 import { DatasetView } from './dataset-view.js';
 import { checkEvaluationOptions } from './evaluator.js';
+import type { Report } from './typed-report.js';
 
 /** What every question to a dataset may say. */
 export interface Question {
@@ -56,7 +56,7 @@ export class QueryableDataset {
   }
 
   /** Some of that report's metrics, with no work on the others. */
-  metrics<const Name extends string>(names: readonly Name[], question: Question = {}): Record<Name, number> {
+  metrics<const Name extends MetricName>(names: readonly Name[], question: Question = {}): Record<Name, number> {
     if (!Array.isArray(names) || !names.every((name) => typeof name === 'string'))
       throw new AciertoError('invalid-option', "metrics takes an array of names, as in ['f1', 'rocAuc'].");
     const metrics = names.map(findMetric);

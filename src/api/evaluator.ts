@@ -10,10 +10,10 @@ import { checkSameOptions, fixOptions } from '../options/kept.js';
 import { OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
 import { buildReport } from '../report/build.js';
-import type { Report } from '../report/types.js';
 import { decodeState, encodeState } from '../tally/state/container.js';
 import { inLabelOrder } from '../tally/state/reorder.js';
 import { Tally, tallyOf } from '../tally/tally.js';
+import type { AsWritten, Report, ReportOn } from './typed-report.js';
 
 /** `more` are the rules of a call's own options. */
 export function checkEvaluationOptions<O extends Options>(options: O, more?: Rules): O {
@@ -27,6 +27,10 @@ export function checkEvaluationOptions<O extends Options>(options: O, more?: Rul
 }
 
 /** Every metric that applies to these columns, with per-class rows and notes. */
+export function evaluate<Given extends Columns, Chosen extends Options = object>(
+  columns: AsWritten<Given, Columns>,
+  options?: AsWritten<Chosen, Options>,
+): ReportOn<Given, Chosen>;
 export function evaluate(columns: Columns, options: Options = {}): Report {
   return guarded(() => {
     const codebook = new Codebook(checkEvaluationOptions(options));

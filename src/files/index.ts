@@ -1,9 +1,9 @@
 // The entry `acierto/files`: prediction files of any supported format, in Node and in browsers.
 
+import type { Report } from '../api/typed-report.js';
 import type { Columns } from '../dataset/inputs/types.js';
 import { selectEngine } from '../engine/engine.js';
 import type { Label } from '../label.js';
-import type { Report } from '../report/types.js';
 import type { BadRows } from '../tally/provenance.js';
 import { rolesOf } from './batches.js';
 import { type BlobOptions, blobReading, type FileSource, type SeparateFiles } from './blobs.js';

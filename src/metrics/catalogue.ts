@@ -20,7 +20,8 @@ const defineAll = () => [
   ...multilabelMetrics(),
 ];
 
-export type MetricName = ReturnType<typeof defineAll>[number]['name'];
+export type NamesIn<List extends () => readonly Metric[]> = ReturnType<List>[number]['name'];
+export type MetricName = NamesIn<typeof defineAll>;
 
 let catalogue: Map<string, Metric<MetricName>> | undefined;
 
@@ -47,7 +48,7 @@ const OTHER_NAMES: [RegExp, string][] = [
   [/^tnr$/i, 'specificity'],
 ];
 
-export function findMetric(name: string): Metric {
+export function findMetric(name: string): Metric<MetricName> {
   const metric = allMetrics().get(name);
   if (metric) return metric;
   const ours = OTHER_NAMES.find(([names]) => names.test(name.replace(/[\s_-]/g, '')))?.[1];

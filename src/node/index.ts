@@ -1,6 +1,7 @@
 // The entry `acierto/node`: files by their paths, and arrays, on all cores.
 
 import { evaluate } from '../api/evaluator.js';
+import type { AsWritten, Report, ReportOn } from '../api/typed-report.js';
 import type { Columns } from '../dataset/inputs/types.js';
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
@@ -8,7 +9,6 @@ import { readReport } from '../files/reading.js';
 import { checkOptions, isRecord } from '../options/check.js';
 import type { Options } from '../options/types.js';
 import { onThreads } from '../parallel/crew.js';
-import type { Report } from '../report/types.js';
 import { type FilesOptions, pathReading, THREAD_RULES, type ThreadOptions } from './evaluate.js';
 import { nodeThreads } from './pool.js';
 
@@ -27,8 +27,12 @@ export async function evaluateFiles(paths: string | readonly string[], options: 
 }
 
 /** The same report as `evaluate` gives, with the sorting and sweeping of scores shared between threads. */
+export function evaluateInParallel<Given extends Columns, Chosen extends Options & ThreadOptions = object>(
+  columns: AsWritten<Given, Columns>,
+  options?: AsWritten<Chosen, Options & ThreadOptions>,
+): Promise<ReportOn<Given, Chosen>>;
 export async function evaluateInParallel(columns: Columns, options: Options & ThreadOptions = {}): Promise<Report> {
-  if (!isRecord(options as unknown)) return evaluate(columns, options);
+  if (!isRecord(options as unknown)) return evaluate(columns, options as Options);
   const { threads, ...rest } = options;
   checkOptions({ threads }, THREAD_RULES);
   return onThreads(nodeThreads(threads), rest.engine, () => evaluate(columns, rest));

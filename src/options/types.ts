@@ -1,5 +1,6 @@
 import type { Label } from '../label.js';
 import { NO_ANSWER, NO_ENTITY, WRONG_TAG } from '../label.js';
+import type { MetricName } from '../metrics/catalogue.js';
 import { isRecord } from './check.js';
 
 /** A `WebAssembly.Module` is `acierto/engine.wasm`, compiled by a host that forbids compiling bytes. */
@@ -17,10 +18,10 @@ export interface Costs {
 
 /** What a threshold is chosen for: the best value of a metric, or the least cost. */
 export interface Goal {
-  maximize?: string;
+  maximize?: MetricName;
   costs?: Costs;
   /** A floor for each metric named; a ceiling where lower is better. */
-  subjectTo?: Record<string, number>;
+  subjectTo?: { [Name in MetricName]?: number };
   /** For `fBeta`. */
   beta?: number;
 }

@@ -99,16 +99,28 @@ test.runIf(process.features.require_module)('require() loads every entry', () =>
   expect(JSON.parse(run(process.execPath, ['required.cjs']))).toEqual(ANSWERS);
 });
 
-test.each([
-  ['nodenext', 'nodenext'],
-  ['esnext', 'bundler'],
-])('the types resolve with module %s', (module, resolution) => {
-  const flags = ['--noEmit', '--strict', '--target', 'es2022', '--module', module, '--moduleResolution', resolution];
-  const tsc = spawnSync(process.execPath, [resolve('node_modules/typescript/bin/tsc'), ...flags, 'typed.mts'], {
+function compile(module: string, resolution: string, ...rest: string[]): void {
+  const flags = ['--strict', '--target', 'es2022', '--module', module, '--moduleResolution', resolution, ...rest];
+  const tsc = spawnSync(process.execPath, [resolve('node_modules/typescript/bin/tsc'), ...flags], {
     cwd: app,
     encoding: 'utf8',
   });
   expect([tsc.stdout, tsc.status]).toEqual(['', 0]);
+}
+
+test.each([
+  ['nodenext', 'nodenext'],
+  ['esnext', 'bundler'],
+])('the types resolve, and catch mistakes, with module %s', (module, resolution) => {
+  compile(module, resolution, '--noEmit', 'typed.mts');
+});
+
+// These are installed here, and not with the project, as they take half a gigabyte.
+test("ONNX Runtime's and Transformers.js's tensors compile and run", { timeout: 300_000 }, () => {
+  const packages = ['onnxruntime-common@1.31.1', '@huggingface/transformers@4.3.2'];
+  run('npm', ['install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', ...packages]);
+  compile('nodenext', 'nodenext', '--skipLibCheck', 'tensors.mts');
+  expect(JSON.parse(run(process.execPath, ['tensors.mjs']))).toEqual([0.75, 0.75, 0.75, 0.75, 0.75]);
 });
 
 test('publint finds nothing', () => {

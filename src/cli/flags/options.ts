@@ -45,7 +45,7 @@ function goalOf({ tune, subjectTo = [], costs }: Flags): Goal | undefined {
       ? [name, limit]
       : refuse(`A constraint on ${name} is written ${name}${expected}${limit}.`);
   });
-  return { maximize: tune, ...(bounds.length > 0 && { subjectTo: Object.fromEntries(bounds) }) };
+  return { maximize: findMetric(tune).name, ...(bounds.length > 0 && { subjectTo: Object.fromEntries(bounds) }) };
 }
 
 export function intervalsOf({ intervals, level, resamples, seed }: Flags): Options['intervals'] {

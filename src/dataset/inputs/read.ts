@@ -12,7 +12,7 @@ import type { GivenRoles } from '../samples/samples.js';
 import { columnOfArray, columnOfTypedArray, holdsLists, isTypedArray } from './arrays.js';
 import { columnOfArrow } from './arrow.js';
 import { columnOfTensor } from './tensor.js';
-import type { ArrowVector, Columns, Tensor, Use } from './types.js';
+import type { ArrowVector, RoleColumns, Tensor, Use } from './types.js';
 
 /** Typed arrays are borrowed, and not copied. */
 export function readColumn(input: unknown, argument: string, use: Use): NamedColumn {
@@ -62,7 +62,7 @@ const USES = {
 } as const;
 
 /** `prefix` goes before each argument's name, as in `models.old.`. The truth may be absent, for columns that share one. */
-export function readRoles(columns: Partial<Columns>, prefix = ''): Partial<GivenRoles> {
+export function readRoles(columns: Partial<RoleColumns>, prefix = ''): Partial<GivenRoles> {
   const roles: Partial<GivenRoles> = {};
   for (const name in columns) {
     if (name === 'groups') continue;
@@ -83,7 +83,7 @@ export function readRoles(columns: Partial<Columns>, prefix = ''): Partial<Given
   return roles;
 }
 
-export function readColumns(columns: Columns): GivenRoles {
+export function readColumns(columns: RoleColumns): GivenRoles {
   if (!isRecord(columns))
     throw new AciertoError('invalid-column', 'Columns go in an object, as in { truth, predicted }.');
   const roles = readRoles(columns);

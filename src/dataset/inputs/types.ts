@@ -30,8 +30,7 @@ export type ColumnInput = NumericArray | readonly (Label | null | undefined)[] |
 type Nested = ArrayLike<Label | Nested | null | undefined>;
 export type MatrixInput = Tensor | readonly (Nested | null | undefined)[] | ArrowVector;
 
-/** The rows to evaluate: truth, and labels or scores from a model. */
-export interface Columns {
+export interface RoleColumns {
   truth: ColumnInput | MatrixInput;
   predicted?: ColumnInput | MatrixInput;
   /** One score a row for the positive class, or a matrix with a column for each class. */
@@ -50,6 +49,12 @@ export interface Columns {
   /** Several names are crossed. */
   groups?: Record<string, ColumnInput>;
 }
+
+/** A model must say something of each row. */
+export type ModelOutput = { predicted: object } | { scores: object } | { ranked: object };
+
+/** The rows to evaluate: truth, and labels or scores from a model. */
+export type Columns = RoleColumns & ModelOutput;
 
 /** What a column is read for. It decides what becomes of values that no typed array holds, such as decimals and times. */
 export type Use = 'label' | 'number';
