@@ -1,14 +1,16 @@
 export type { ChartOptions } from './charts/canvas.js';
 export { type ConfusionChartOptions, confusionChart } from './charts/confusion-chart.js';
-export { precisionRecallChart, reliabilityChart, rocChart } from './charts/curve-charts.js';
+export { precisionRecallChart, rocChart } from './charts/curve-charts.js';
 export { chartsFor, type GalleryOptions } from './charts/gallery.js';
 export {
+  type ClassChartOptions,
   classChart,
   differenceChart,
   groupChart,
   type MetricChartOptions,
   modelChart,
 } from './charts/interval-charts.js';
+export { reliabilityChart } from './charts/reliability-chart.js';
 export {
   type CostChartOptions,
   costChart,

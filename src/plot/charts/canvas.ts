@@ -6,6 +6,7 @@ import { say } from '../../errors/wording.js';
 import type { Rules } from '../../options/check.js';
 import { checkOptions, oneOf, rule } from '../../options/check.js';
 import { type Attributes, type Child, element, type Markup } from '../markup.js';
+import { shortened } from './abbreviate.js';
 
 export interface ChartOptions {
   /** By default a chart is transparent and takes the page's text colour. The others paint their own background. */
@@ -26,7 +27,7 @@ export const TOP = 50;
 /** After Okabe and Ito, with the lightness evened out so that each shows on white and on near black. */
 const PALETTE = ['#2a85d0', '#dd6b1b', '#0f9e78', '#cc79a7', '#c9a100', '#56b4e9', '#8b8f98'];
 const DASHES = [undefined, '6 3', '2 3'];
-export const [BLUE, ORANGE] = PALETTE;
+export const [BLUE, ORANGE, , , , , GREY] = PALETTE;
 
 export interface Pen {
   colour: string;
@@ -54,25 +55,13 @@ export const segment = (x1: number, y1: number, x2: number, y2: number, attribut
 
 export const tooltip = (content: string): Markup => element('title', {}, content);
 
-/** An estimate at 12 px, since there is no DOM to measure with. East Asian scripts and emoji are a full square. */
-export function textWidth(content: string): number {
-  let width = 0;
-  for (const letter of content) width += letter >= '\u2e80' ? 12.5 : /[A-Zmw@%]/.test(letter) ? 8.8 : 6.7;
-  return width;
-}
+/** A name's short form, with the whole of it as a tooltip. */
+export const labelled = (name: string, short: string): Child => (short === name ? name : [short, tooltip(name)]);
 
-export function shortened(content: string, room: number): string {
-  if (textWidth(content) <= room) return content;
-  const letters = Array.from(content).slice(0, Math.ceil(room / 6));
-  while (letters.length > 1 && textWidth(letters.join('')) + 8 > room) letters.pop();
-  return `${letters.join('')}…`;
-}
+const fitted = (content: string, room: number): Child => labelled(content, shortened(content, room));
 
-/** A label cut to its room, with the whole of it as a tooltip. */
-export function fitted(content: string, room: number): Child {
-  const short = shortened(content, room);
-  return short === content ? content : [short, tooltip(content)];
-}
+/** The room for a title, in the units of `textWidth`. */
+export const TITLE_ROOM = 340;
 
 export interface Figure {
   title: string;
@@ -101,7 +90,7 @@ export function chart({ title, subtitle, description, height = HEIGHT }: Figure,
       'font-size': 12,
     },
     theme && element('rect', { x: -margin, y: -margin, width, height: fullHeight, fill: theme.paper }),
-    text(0, 14, fitted(heading, WIDTH * 0.85), { 'font-size': 14, 'font-weight': 600 }),
+    text(0, 14, fitted(heading, TITLE_ROOM), { 'font-size': 14, 'font-weight': 600 }),
     text(0, 32, fitted(subtitle, WIDTH * 1.08), MUTED),
     body,
   ).source;

@@ -1,25 +1,26 @@
 import { flag } from '../../options/check.js';
-import { plural, showAmount, showLabel, showPercent } from '../../report/format.js';
+import { showAmount, showLabel, showPercent } from '../../report/format.js';
 import type { Report } from '../../report/types.js';
 import { type Child, element } from '../markup.js';
+import { abbreviations, textWidth } from './abbreviate.js';
 import {
   type ChartOptions,
   cannotDraw,
   chart,
   checkChartOptions,
   END,
-  fitted,
   GRID,
   HEIGHT,
+  labelled,
   MIDDLE,
   MUTED,
-  ORANGE,
   TOP,
   text,
-  textWidth,
   tooltip,
   WIDTH,
 } from './canvas.js';
+import { cellData, describeMistakes, entityBars, mistakeBars, NO_ANSWER } from './count-bars.js';
+import { isOfSpans } from './series.js';
 
 export interface ConfusionChartOptions extends ChartOptions {
   /** Prints each cell's share of its true class in place of its count. */
@@ -28,7 +29,6 @@ export interface ConfusionChartOptions extends ChartOptions {
 
 /** The most classes for which cells hold a number, every class is named, and a heat map is drawn at all. */
 const MOST = { numbered: 12, named: 30, mapped: 100 };
-const MAX_MISTAKES = 12;
 /** Dark enough for white text. */
 const [RIGHT, WRONG] = ['#1b6cb5', '#bf4f0c'];
 const OUTCOMES = ['true negative', 'false positive', 'false negative', 'true positive'];
@@ -41,22 +41,15 @@ const shade = (share: number): number => (share > 0 ? 0.05 + 0.95 * Math.sqrt(sh
 const compact = (count: number): string =>
   count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 2 });
 
-function describe({ metrics, confusions = [] }: Report): string {
-  const mistakes = confusions
-    .slice(0, 3)
-    .map(
-      ({ truth, predicted, count }) => `${showLabel(truth)} taken for ${showLabel(predicted)} (${showAmount(count)})`,
-    );
-  return `${showPercent(metrics.accuracy)} right.${mistakes.length > 0 ? ` Commonest mistakes: ${mistakes.join(', ')}.` : ''}`;
-}
-
 interface Grid {
   left: number;
   cellWidth: number;
   cellHeight: number;
 }
 
-function labelledCells({ labels, positive }: Report, matrix: number[][], grid: Grid, normalize: boolean): Child {
+function labelledCells(report: Report, matrix: number[][], grid: Grid, normalize: boolean): Child {
+  const { labels, positive } = report;
+  const names = [...labels.map(showLabel), NO_ANSWER];
   const { left, cellWidth, cellHeight } = grid;
   const size = labels.length;
   const gap = size <= 4 ? 3 : 1;
@@ -74,13 +67,13 @@ function labelledCells({ labels, positive }: Report, matrix: number[][], grid: G
       const ink = { ...MIDDLE, fill: shade(share) > 0.8 && '#fff' };
       const [middleX, middleY] = [x + cellWidth / 2, y + cellHeight / 2];
       const box = { x: x + gap / 2, y: y + gap / 2, width: cellWidth - gap, height: cellHeight - gap, rx: gap + 1 };
-      const outcome = positiveAt >= 0 && OUTCOMES[2 * +(truth === positiveAt) + +(predicted === positiveAt)];
+      const outcome =
+        positiveAt >= 0 && predicted < size && OUTCOMES[2 * +(truth === positiveAt) + +(predicted === positiveAt)];
+      const detail = [normalize ? showAmount(count) : showPercent(share), outcome].filter((part) => part !== false);
       return element(
         'g',
-        {},
-        tooltip(
-          `${showLabel(labels[truth])} → ${showLabel(labels[predicted])}: ${showAmount(count)} (${showPercent(share)})`,
-        ),
+        cellData(report, truth, predicted),
+        tooltip(`${names[truth]} → ${names[predicted]}: ${showAmount(count)} (${showPercent(share)})`),
         element('rect', { ...box, fill: truth === predicted ? RIGHT : WRONG, 'fill-opacity': shade(share) || 0.03 }),
         size <= MOST.numbered &&
           text(middleX, middleY + (size === 2 ? 0 : fontSize * 0.36), fits(full) ? full : short(), {
@@ -89,12 +82,7 @@ function labelledCells({ labels, positive }: Report, matrix: number[][], grid: G
             'font-weight': size <= 2 && 600,
           }),
         size === 2 &&
-          text(
-            middleX,
-            middleY + 19,
-            [normalize ? showAmount(count) : showPercent(share), outcome].filter(Boolean).join(' · '),
-            { ...ink, 'font-size': 11 },
-          ),
+          detail.map((line, at) => text(middleX, middleY + 19 + at * 14, line, { ...ink, 'font-size': 11 })),
       );
     });
   });
@@ -125,14 +113,17 @@ function plainCells(matrix: number[][], { left, cellWidth, cellHeight }: Grid): 
 function heatMap(report: Report, matrix: number[][], options: ConfusionChartOptions): string {
   const size = matrix.length;
   const every = size <= MOST.named ? 1 : Math.ceil(size / 20);
-  const named = report.labels
-    .map((label, index) => ({ name: showLabel(label), index }))
-    .filter(({ index }) => index % every === 0);
+  const columns = matrix[0].length;
+  const shown = [...Array(columns).keys()].filter((index) =>
+    index < size ? index % every === 0 && (columns === size || index + every <= size) : true,
+  );
+  const names = shown.map((index) => (index < size ? showLabel(report.labels[index]) : NO_ANSWER));
   const fontSize = size <= MOST.numbered ? 12 : 9;
-  const room = Math.min(size <= MOST.numbered ? 84 : 110, Math.max(...named.map(({ name }) => textWidth(name))));
+  const shorts = abbreviations(names, size <= MOST.numbered ? 96 : 124);
+  const room = Math.max(...shorts.map(textWidth));
   const extent = (room * fontSize) / 12;
   const left = 28 + extent;
-  const cellWidth = (WIDTH - left - 1) / size;
+  const cellWidth = (WIDTH - left - 1) / columns;
   const isTurned = extent > cellWidth * every - 2;
   const below = isTurned ? extent * 0.75 + 34 : 40;
   const bottom = Math.max(HEIGHT - below, TOP + Math.min(size * 22, 310));
@@ -143,20 +134,20 @@ function heatMap(report: Report, matrix: number[][], options: ConfusionChartOpti
       options.normalize || size > MOST.numbered
         ? 'Shaded by share of the true class'
         : 'Counts, shaded by share of the true class',
-    description: describe(report),
+    description: describeMistakes(report),
     height: bottom + below,
   };
   return chart(figure, options, [
     size > 4 &&
-      element('rect', { x: left, y: TOP, width: cellWidth * size, height: bottom - TOP, fill: 'none', ...GRID }),
+      element('rect', { x: left, y: TOP, width: cellWidth * columns, height: bottom - TOP, fill: 'none', ...GRID }),
     size <= MOST.named ? labelledCells(report, matrix, grid, !!options.normalize) : plainCells(matrix, grid),
     element(
       'g',
       { ...MUTED, 'font-size': fontSize },
-      named.map(({ name, index }) => {
-        const [x, label] = [left + (index + 0.5) * cellWidth, fitted(name, room)];
+      shown.map((index, at) => {
+        const [x, label] = [left + (index + 0.5) * cellWidth, labelled(names[at], shorts[at])];
         return [
-          text(left - 6, TOP + (index + 0.5) * grid.cellHeight + fontSize * 0.36, label, END),
+          index < size && text(left - 6, TOP + (index + 0.5) * grid.cellHeight + fontSize * 0.36, label, END),
           isTurned
             ? text(0, 0, label, {
                 ...END,
@@ -171,37 +162,13 @@ function heatMap(report: Report, matrix: number[][], options: ConfusionChartOpti
   ]);
 }
 
-/** Among hundreds of classes a cell is under a pixel, and what a reader looks for is the worst pairs. */
-function mistakeBars(report: Report, options: ConfusionChartOptions): string {
-  const supports = new Map(report.classes.map(({ label, support }) => [label, support]));
-  const bars = (report.confusions ?? []).slice(0, MAX_MISTAKES).map(({ truth, predicted, count }) => ({
-    names: [showLabel(truth), showLabel(predicted)],
-    value: options.normalize ? count / (supports.get(truth) as number) : count,
-  }));
-  const left = 34 + Math.max(0, ...bars.map(({ names }) => sum(names.map((name) => Math.min(100, textWidth(name))))));
-  const unit = (WIDTH - left - 64) / Math.max(...bars.map(({ value }) => value));
-  const figure = {
-    title: 'Commonest mistakes',
-    subtitle: `Truth → predicted, among ${plural(report.labels.length, 'class', 'classes')}`,
-    description: describe(report),
-  };
-  return chart(figure, options, [
-    bars.length === 0 && text(WIDTH / 2, HEIGHT / 2, 'No mistakes', MIDDLE),
-    bars.map(({ names, value }, index) => {
-      const y = TOP + index * 24;
-      return [
-        text(left - 8, y + 13, [fitted(names[0], 100), ' → ', fitted(names[1], 100)], END),
-        element('rect', { x: left, y: y + 1, width: value * unit, height: 16, rx: 2, fill: ORANGE }),
-        text(left + value * unit + 6, y + 13, (options.normalize ? showPercent : showAmount)(value), MUTED),
-      ];
-    }),
-  ]);
-}
-
-/** A heat map with truth down the side. Past 100 classes, bars of the commonest mistakes. */
+/** A heat map with truth down the side. Past 100 classes, bars of the commonest mistakes; for spans, of whole entities. */
 export function confusionChart(report: Report, options: ConfusionChartOptions = {}): string {
   checkChartOptions(options, { normalize: flag });
   if (!report.confusions) throw cannotDraw('confusionChart', 'a report with one predicted label a row');
-  const { matrix } = report;
-  return matrix && matrix.length <= MOST.mapped ? heatMap(report, matrix, options) : mistakeBars(report, options);
+  if (isOfSpans(report)) return entityBars(report, options);
+  const { matrix, classes } = report;
+  if (!matrix || matrix.length > MOST.mapped) return mistakeBars(report, !!options.normalize, options);
+  const withUnanswered = matrix.map((counts, truth) => counts.concat(classes[truth].unanswered ?? []));
+  return heatMap(report, withUnanswered, options);
 }

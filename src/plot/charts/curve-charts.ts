@@ -1,17 +1,15 @@
 import { curveStepBefore } from 'd3-shape';
-import { option, say } from '../../errors/wording.js';
 import { precisionRecallCurve, rocCurve } from '../../metrics/curves.js';
 import { fpr, precision, prevalence, recall } from '../../metrics/rates.js';
-import { showAmount, showMetric, showPercent } from '../../report/format.js';
-import { element } from '../markup.js';
-import { BLUE, type ChartOptions, cannotDraw, checkChartOptions, GUIDE, pen, segment, tooltip } from './canvas.js';
+import { showMetric, showPercent } from '../../report/format.js';
+import { type ChartOptions, cannotDraw, checkChartOptions, GUIDE, pen, segment } from './canvas.js';
 import { marker, type Point, plane, stroke } from './plane.js';
-import { calibrationSeries, type Result, rankedSeries } from './series.js';
+import { type Result, rankedSeries } from './series.js';
 
 const NEEDS_SCORES = 'a report on the scores of at most 20 classes, or a comparison of scores with a positive class';
 
 /** A single curve gives its value in the subtitle, and several give theirs in a legend. */
-function captions(measure: string, values: [name: string, value: number][], context: string) {
+export function captions(measure: string, values: [name: string, value: number][], context: string) {
   const isSingle = values.length === 1;
   const listed = values.map(([name, value]) => `${showMetric(value)} for ${name}`).join(', ');
   return {
@@ -84,46 +82,5 @@ export function precisionRecallChart(result: Result, options: ChartOptions = {})
         `${name}: recall ${showMetric(recall(row))}, precision ${showMetric(precision(row))}`,
       ),
     ),
-  ]);
-}
-
-const MAX_DOTTED_BINS = 50;
-
-export function reliabilityChart(result: Result, options: ChartOptions = {}): string {
-  const series = calibrationSeries(result);
-  if (series.length === 0) throw cannotDraw('reliabilityChart', say`probabilities, logits or ${option('confidence')}`);
-  const only = series.length === 1 ? series[0].bins : [];
-  const total = only.reduce((sum, { count }) => sum + count, 0);
-  const figure = {
-    title: 'Reliability',
-    ...captions(
-      'ECE',
-      series.map(({ name, ece }) => [name, ece]),
-      total ? 'bars are the share of rows' : '',
-    ),
-    x: { label: 'Predicted probability' },
-    y: { label: 'Share that came true' },
-  };
-  return plane(figure, checkChartOptions(options), (x, y) => [
-    only.map(({ lower, upper, count }) => {
-      const [width, top] = [x(upper) - x(lower), y(count / total)];
-      const box = { x: x(lower) + width * 0.04, y: top, width: width * 0.92, height: y(0) - top };
-      return element('rect', { ...box, fill: BLUE, 'fill-opacity': 0.2 });
-    }),
-    segment(x(0), y(0), x(1), y(1), GUIDE),
-    series.map(({ bins }, index) => [
-      stroke(
-        bins.map(({ confidence, observed }): Point => [x(confidence), y(observed)]),
-        pen(index),
-      ),
-      bins.length <= MAX_DOTTED_BINS &&
-        bins.map(({ confidence, observed, count }) =>
-          element(
-            'circle',
-            { cx: x(confidence), cy: y(observed), r: 3.5, fill: pen(index).colour },
-            tooltip(`Predicted ${showPercent(confidence)}, observed ${showPercent(observed)} of ${showAmount(count)}`),
-          ),
-        ),
-    ]),
   ]);
 }

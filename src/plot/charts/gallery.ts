@@ -5,15 +5,16 @@ import type { Comparison, Report } from '../../report/types.js';
 import { groupMetrics } from '../../report/weakness.js';
 import { type ChartOptions, checkChartOptions } from './canvas.js';
 import { confusionChart } from './confusion-chart.js';
-import { precisionRecallChart, reliabilityChart, rocChart } from './curve-charts.js';
+import { precisionRecallChart, rocChart } from './curve-charts.js';
 import { classChart, differenceChart, groupChart, modelChart, pairsOfBest } from './interval-charts.js';
+import { reliabilityChart } from './reliability-chart.js';
 import { calibrationSeries, mainSeries, type Result, rankedSeries } from './series.js';
 import { costChart, scoreChart, thresholdChart } from './threshold-charts.js';
 
 export interface GalleryOptions extends Pick<ChartOptions, 'theme'> {
   normalize?: boolean;
+  /** These two are the report's own by default. Costs add the cost chart. */
   beta?: number;
-  /** Adds the cost chart. A report holds its total cost, but not the prices. */
   costs?: Costs;
 }
 
@@ -27,7 +28,7 @@ function curves(result: Result, theme: ChartOptions['theme']): Charts {
 const calibration = (result: Result, theme: ChartOptions['theme']): Charts =>
   calibrationSeries(result).length > 0 ? { reliability: reliabilityChart(result, { theme }) } : {};
 
-function reportCharts(report: Report, { theme, normalize, beta, costs }: GalleryOptions): Charts {
+function reportCharts(report: Report, { theme, normalize, beta, costs = report.costs }: GalleryOptions): Charts {
   const isRated = report.classes.some(({ support, f1, rocAuc }) => support > 0 && [f1, rocAuc].some(Number.isFinite));
   return {
     ...(report.confusions && { confusion: confusionChart(report, { theme, normalize }) }),

@@ -2,11 +2,13 @@
 
 import { option, say } from '../../errors/wording.js';
 import { findMetric, metricTitle } from '../../metrics/catalogue.js';
-import { plural, showGroup, showGroupColumns, showLabel, showPercent } from '../../report/format.js';
+import { oneOf } from '../../options/check.js';
+import { formatOf, plural, showGroup, showGroupColumns, showLabel, showPercent } from '../../report/format.js';
 import { definedValue } from '../../report/gaps.js';
 import type { Comparison, Difference, Report } from '../../report/types.js';
-import { differencesFrom, rankedModels } from '../../report/verdict.js';
+import { differencesFrom, directionOf, rankedModels } from '../../report/verdict.js';
 import { groupMetrics, weakestGroups } from '../../report/weakness.js';
+import { abbreviations } from './abbreviate.js';
 import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
 import { type Dot, dotPlot } from './dot-plot.js';
 
@@ -38,34 +40,52 @@ export function groupChart(report: Report, options: MetricChartOptions = {}): st
     throw cannotDraw('groupChart', say`a report with ${option('groups')} and ${metric}`);
   const dots = weakestGroups(report)
     .slice(0, MAX_DOTS)
-    .map((group) => dotOf(showGroup(group.group), group, metric));
+    .map((group) => ({
+      ...dotOf(showGroup(group.group), group, metric),
+      data: { 'data-group': report.groups?.indexOf(group) },
+    }));
   const title = `${metricTitle(metric)} by ${showGroupColumns(report.groups[0].group)}`;
   const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
   return dotPlot(
-    { title, subtitle, axis: metricTitle(metric), dots, reference: definedValue(report, metric) },
+    {
+      title,
+      subtitle,
+      axis: metricTitle(metric),
+      dots,
+      reference: definedValue(report, metric),
+      format: formatOf(metric),
+    },
     options,
   );
 }
 
-/** Each class's F1, or its AUC where scores gave no labels. */
-export function classChart({ classes, metrics }: Report, options: ChartOptions = {}): string {
-  const [metric, average] = 'macroF1' in metrics ? (['f1', 'macroF1'] as const) : (['rocAuc', 'macroRocAuc'] as const);
+/** What each class has, with its title and the metric that is its mean. */
+const CLASS_METRICS = {
+  f1: ['F1', 'macroF1'],
+  jaccard: ['IoU', 'macroJaccard'],
+  precision: ['Precision', 'macroPrecision'],
+  recall: ['Recall', 'macroRecall'],
+  rocAuc: ['ROC AUC', 'macroRocAuc'],
+  averagePrecision: ['Average precision', 'macroAveragePrecision'],
+};
+
+export interface ClassChartOptions extends ChartOptions {
+  /** By default F1, or AUC where scores gave no labels. */
+  metric?: keyof typeof CLASS_METRICS;
+}
+
+export function classChart({ classes, metrics }: Report, options: ClassChartOptions = {}): string {
+  const { metric = 'macroF1' in metrics ? 'f1' : 'rocAuc' } = checkChartOptions(options, {
+    metric: oneOf(...Object.keys(CLASS_METRICS)),
+  });
+  const [title, average] = CLASS_METRICS[metric];
   const all = classes
     .filter((row) => row.support > 0 && Number.isFinite(row[metric]))
     .map((row) => ({ name: showLabel(row.label), value: row[metric] as number, support: row.support }));
-  if (all.length === 0) throw cannotDraw('classChart', 'a class that occurs in truth, with an F1 or an AUC');
+  if (all.length === 0) throw cannotDraw('classChart', `a class that occurs in truth and has a value for ${metric}`);
   const dots = all.toSorted((a, b) => a.value - b.value || b.support - a.support).slice(0, MAX_DOTS);
   const subtitle = `${weakestOf(all.length, 'class', 'classes')} · dashed line is the mean`;
-  return dotPlot(
-    {
-      title: `${metricTitle(metric)} by class`,
-      subtitle,
-      axis: metricTitle(metric),
-      dots,
-      reference: metrics[average],
-    },
-    checkChartOptions(options),
-  );
+  return dotPlot({ title: `${title} by class`, subtitle, axis: title, dots, reference: metrics[average] }, options);
 }
 
 export function modelChart(comparison: Comparison, options: MetricChartOptions = {}): string {
@@ -77,24 +97,38 @@ export function modelChart(comparison: Comparison, options: MetricChartOptions =
   if (dots.length === 0) throw cannotDraw('modelChart', `a model with ${metric}`);
   const lines = dots.some(({ interval }) => interval) ? ` · lines are ${showPercent(comparison.level)} intervals` : '';
   const subtitle = `Best ${metric === usual ? '' : `${usual} `}first${lines}`;
-  return dotPlot({ title: `${metricTitle(metric)} by model`, subtitle, axis: metricTitle(metric), dots }, options);
+  return dotPlot(
+    { title: `${metricTitle(metric)} by model`, subtitle, axis: metricTitle(metric), dots, format: formatOf(metric) },
+    options,
+  );
 }
 
 /** The best model less each other one. Two models' own intervals may overlap while their difference stays clear of 0. */
 export function pairsOfBest(comparison: Comparison, metric: string | null): Difference[] {
-  const [best] = rankedModels(comparison);
-  return differencesFrom(comparison, best).filter((row) => row.metric === metric);
+  const [best, ...others] = rankedModels(comparison);
+  const rows = differencesFrom(comparison, best).filter((row) => row.metric === metric);
+  return others.flatMap((name) => rows.filter(({ b }) => b === name));
 }
 
+/** A lead is positive, as in the verdict. So where lower is better, the best model is the one subtracted. */
 export function differenceChart(comparison: Comparison, options: MetricChartOptions = {}): string {
   const metric = chosenMetric(options, comparison.verdict.metric ?? 'accuracy');
-  const dots = pairsOfBest(comparison, metric).map(({ a, b, difference, interval }) => ({
-    name: `${showLabel(a)} − ${showLabel(b)}`,
-    value: difference,
-    interval: Number.isNaN(interval[0]) ? undefined : interval,
-  }));
-  if (dots.length === 0) throw cannotDraw('differenceChart', `models that were tested on ${metric}`);
+  const pairs = pairsOfBest(comparison, metric);
+  if (pairs.length === 0) throw cannotDraw('differenceChart', `models that were tested on ${metric}`);
+  const names = [pairs[0].a, ...pairs.map(({ b }) => b)].map(showLabel);
+  const shorts = abbreviations(names, 96);
+  const sign = directionOf(metric);
+  const dots = pairs.map(({ difference, interval: [low, high] }, index): Dot => {
+    const [name, short] = [names, shorts].map((all) =>
+      (sign > 0 ? [all[0], all[index + 1]] : [all[index + 1], all[0]]).join(' − '),
+    );
+    const interval: Dot['interval'] = sign > 0 ? [low, high] : [0 - high, 0 - low];
+    return { name, short, value: sign * difference + 0, interval: Number.isNaN(low) ? undefined : interval };
+  });
   const title = `Differences in ${metricTitle(metric)}`;
   const subtitle = `Paired ${showPercent(comparison.level)} intervals · dashed line is no difference`;
-  return dotPlot({ title, subtitle, axis: 'Difference', dots, reference: 0 }, options);
+  return dotPlot(
+    { title, subtitle, axis: `Lead of ${shorts[0]}`, dots, reference: 0, format: formatOf(metric) },
+    options,
+  );
 }

@@ -9,17 +9,18 @@ import type { Costs } from '../../options/types.js';
 import { showAmount, showLabel, showMetric } from '../../report/format.js';
 import type { Report } from '../../report/types.js';
 import { type Child, element } from '../markup.js';
-import { type ChartOptions, cannotDraw, checkChartOptions, GUIDE, type Pen, pen, segment } from './canvas.js';
+import { type ChartOptions, cannotDraw, checkChartOptions, GREY, GUIDE, type Pen, pen, segment } from './canvas.js';
 import { marker, type Point, plane, type Scale, stroke } from './plane.js';
 import { mainSeries, type RankedSeries, type Table } from './series.js';
 
 export interface ThresholdChartOptions extends ChartOptions {
-  /** Draws F-beta in place of F1. */
+  /** Draws F-beta in place of F1. By default, the report's. */
   beta?: number;
 }
 
 export interface CostChartOptions extends ChartOptions {
-  costs: Costs;
+  /** By default, the report's. */
+  costs?: Costs;
 }
 
 function seriesFor(chart: string, report: Report): RankedSeries {
@@ -42,17 +43,24 @@ function scoreDomain({ threshold }: Table): [number, number] {
     .domain() as [number, number];
 }
 
-const valuesOf = ({ tp, fp, fn, tn }: Table, rate: Rate): number[] =>
-  tp.map((_, row) => rate({ tp: tp[row], fp: fp[row], fn: fn[row], tn: tn[row] }));
+/** A rate with nothing flagged, and then at each row. */
+const valuesOf = ({ tp, fp, fn, tn }: Table, rate: Rate): number[] => [
+  rate({ tp: 0, fp: 0, fn: tp[0] + fn[0], tn: fp[0] + tn[0] }),
+  ...tp.map((_, row) => rate({ tp: tp[row], fp: fp[row], fn: fn[row], tn: tn[row] })),
+];
 
 /** A table this short was not thinned, or only across ties: nothing lies between two of its rows. */
 const isWhole = ({ threshold }: Table): boolean => threshold.length < 150;
 
-/** Below an observed score the counts hold until the next one, so a whole table is drawn as steps. */
-function trace(table: Table, values: number[], x: Scale, y: Scale, style: Pen): Child {
-  const across = x.copy().clamp(true);
-  const points = values.map((value, row): Point => [across(table.threshold[row]), y(value)]);
-  return stroke(points, style, isWhole(table) ? curveStepAfter : undefined);
+/** Below an observed score the counts hold until the next one, so each of `valuesOf` is a step. One above the axis leaves a break. */
+function trace({ threshold }: Table, values: number[], x: Scale, y: Scale, style: Pen): Child {
+  const edges = [Infinity, ...threshold, -Infinity].map(x.copy().clamp(true));
+  const [, top] = y.domain();
+  const points = values.flatMap((value, step): Point[] => {
+    const [from, to] = [edges[step], edges[step + 1]].map((edge): Point => [edge, y(Math.min(value, top))]);
+    return value > top ? [from, [Number.NaN, Number.NaN], to] : [from, to];
+  });
+  return stroke(points, style);
 }
 
 /** The report's threshold in pixels, held inside the axis. NaN if it has none. */
@@ -66,7 +74,7 @@ const aboutCut = ({ threshold }: Report): string =>
   typeof threshold === 'number' ? ` · threshold ${Number(threshold.toPrecision(4))}` : '';
 
 export function thresholdChart(report: Report, options: ThresholdChartOptions = {}): string {
-  const { beta = 1 } = checkChartOptions(options, { beta: OPTION_RULES.beta });
+  const { beta = report.beta ?? 1 } = checkChartOptions(options, { beta: OPTION_RULES.beta });
   const { name, table, row } = seriesFor('thresholdChart', report);
   const rates: [string, Rate][] = [
     ['Precision', precision],
@@ -92,26 +100,36 @@ export function thresholdChart(report: Report, options: ThresholdChartOptions = 
   ]);
 }
 
-export function costChart(report: Report, options: CostChartOptions): string {
-  const { costs } = checkChartOptions({ ...options }, { costs: OPTION_RULES.costs });
+export function costChart(report: Report, options: CostChartOptions = {}): string {
+  const { costs = report.costs } = checkChartOptions(options, { costs: OPTION_RULES.costs });
   if (!costs) throw cannotDraw('costChart', say`${option('costs')}, as in { costs: { fp: 1, fn: 20 } }`);
   const { table, row } = seriesFor('costChart', report);
   const [values, now] = [valuesOf(table, cost(costs)), cost(costs)(row)];
-  const prices = `A false positive costs ${showAmount(costs.fp)} and a false negative ${showAmount(costs.fn)}`;
-  const domain = scaleLinear([0, Math.max(...values, now || 0) || 1], [0, 1])
+  const [lowest, highest] = [Math.min(...values), Math.max(...values)];
+  // Where one class is rare, flagging all rows or none costs a thousand times more than any sensible threshold.
+  // So the axis stops at twice the cheaper of those two.
+  const ceiling = Math.min(highest, 2 * Math.min(values[0], values[values.length - 1]) || highest);
+  const domain = scaleLinear([0, ceiling || 1], [0, 1])
     .nice(5)
-    .domain() as [number, number];
+    .domain();
+  const prices = `A false positive costs ${showAmount(costs.fp)} and a false negative ${showAmount(costs.fn)}`;
   const figure = {
     title: 'Cost by threshold',
     subtitle: prices,
-    description: `${prices}. The lowest total cost drawn is ${showAmount(Math.min(...values))}.`,
+    description: `${prices}. The lowest total cost drawn is ${showAmount(lowest)}.`,
     x: { label: 'Threshold', domain: scoreDomain(table) },
-    y: { label: 'Total cost', domain },
+    y: { label: highest > domain[1] ? `Total cost (rises to ${showAmount(highest)})` : 'Total cost', domain },
+    legend: [
+      { name: 'Lowest', value: showAmount(lowest), ...pen(0) },
+      ...(typeof report.threshold === 'number'
+        ? [{ name: 'At the threshold', value: showAmount(now), colour: GREY, dash: '3 2' }]
+        : []),
+    ],
   };
   return plane(figure, options, (x, y) => [
     cutLine(cutAt(report, x), y),
     trace(table, values, x, y, pen(0)),
-    marker([cutAt(report, x), y(now)], pen(0), `Cost ${showAmount(now)}`),
+    now <= domain[1] && marker([cutAt(report, x), y(now)], pen(0), `Cost ${showAmount(now)}`),
   ]);
 }
 
@@ -160,7 +178,7 @@ export function scoreChart(report: Report, options: ChartOptions = {}): string {
     subtitle: `Each class sums to 100%${aboutCut(report)}`,
     description: `The median score is about ${median(table.tp)} for ${name} and ${median(table.fp)} for ${otherName}.`,
     x: { label: 'Score', domain },
-    y: { label: 'Share of the class', domain: [0, Math.min(1, highest * 1.08)] as [number, number], format: '~%' },
+    y: { label: 'Share of the class', domain: [0, Math.min(1, highest * 1.08)], format: '~%' },
     legend: sides,
   };
   return plane(figure, checkChartOptions(options), (x, y) => [
