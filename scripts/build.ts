@@ -14,8 +14,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { type BuildOptions, build, type RolldownOutput } from 'rolldown';
+import './embed-zstd.js';
 
 const KERNEL_SOURCES = [
   'asconfig.json',
@@ -107,7 +109,8 @@ const program = (name: string, input: string): BuildOptions => ({
 
 function creditLibraries(bundles: RolldownOutput[]): void {
   const chunks = bundles.flatMap(({ output }) => output.filter((file) => file.type === 'chunk'));
-  const inputs = chunks.flatMap(({ moduleIds }) => moduleIds);
+  // Of zstddec only the WebAssembly is taken, by embed-zstd.ts.
+  const inputs = [resolve('node_modules/zstddec'), ...chunks.flatMap(({ moduleIds }) => moduleIds)];
   const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));

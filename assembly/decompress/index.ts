@@ -1,9 +1,8 @@
-// LZ4 blocks and Zstandard. Each kernel returns where its output ends, or 0 for damaged input. It may read and write 64 bytes past either end.
+// LZ4 blocks. The kernel returns where its output ends, or 0 for damaged input. It may read and write 64 bytes past either end.
 
 import { copyLiteral, copyMatch } from './copies';
 
 export { xxHash32 } from './xxhash';
-export { decodeZstd, zstdRoom } from './zstd/frames';
 export { ACIERTO } from '../constants';
 
 /**

@@ -1,4 +1,4 @@
-// LZ4 blocks and Zstandard. The LZ4 libraries for JavaScript copy a byte at a time, and check no bounds.
+// LZ4 blocks. The libraries for JavaScript copy a byte at a time, and check no bounds.
 
 import { xxHash32 } from 'js-xxhash';
 import { twin } from './engine.js';
@@ -10,5 +10,3 @@ export const decodeLz4 = /* @__PURE__ */ twin(wasm.decodeLz4, js.decodeLz4);
 
 /** The checksum of LZ4 frames. */
 export const checksumOf = /* @__PURE__ */ twin(wasm.xxHash32, (bytes) => xxHash32(bytes));
-
-export { decodeZstd } from './wasm/decompress/blocks.js';

@@ -22,7 +22,8 @@ const MAX_CLASS_ROWS = 30;
 export function headline(report: Report): string {
   const { task, samples, skipped, clusters, labels, positive, threshold, prevalence, beta, costs } = report;
   const parts = [
-    plural(samples, 'row') + (skipped ? ` (${showAmount(skipped)} left out)` : ''),
+    plural(samples, report.spans ? 'token' : report.elementwise ? 'element' : 'row') +
+      (skipped ? ` (${showAmount(skipped)} left out)` : ''),
     clusters !== undefined && plural(clusters, 'cluster'),
     task === 'multilabel' ? plural(labels.length, 'label') : plural(labels.length, 'class', 'classes'),
     positive !== undefined && `positive class ${showLabel(positive)}`,
@@ -34,13 +35,15 @@ export function headline(report: Report): string {
   return parts.filter(Boolean).join(', ');
 }
 
-export function matrixSection({ labels, matrix, confusions }: Report): Block[] {
+export function matrixSection({ labels, matrix, confusions, classes }: Report): Block[] {
   if (matrix && labels.length <= MAX_PRINTED_CLASSES) {
-    const rows = matrix.map((counts, index) => [showLabel(labels[index]), ...counts.map(showAmount)]);
-    return [
-      heading('Confusion matrix'),
-      { kind: 'table', header: ['truth \\ predicted', ...labels.map(showLabel)], rows },
-    ];
+    const unanswered = classes.map(({ unanswered }) => (unanswered === undefined ? [] : [unanswered]));
+    const rows = matrix.map((counts, index) => [
+      showLabel(labels[index]),
+      ...[...counts, ...unanswered[index]].map(showAmount),
+    ]);
+    const header = ['truth \\ predicted', ...labels.map(showLabel), ...unanswered[0].map(() => 'no answer')];
+    return [heading('Confusion matrix'), { kind: 'table', header, rows }];
   }
   if (!confusions?.length) return [];
   const rows = confusions

@@ -31,6 +31,8 @@ export function describePart(context: ReportContext, measured: Measured, withMat
     ? tokensIn(classCounts(part.cells, context.classes.keys.length, part.cells.rows))
     : part.samples;
   const report = { task, samples, skipped: part.skipped, labels } as Report;
+  if (spans) report.spans = spans;
+  if (elementwise) report.elementwise = true;
   if (context.positive >= 0) report.positive = labels[context.positive];
   if (context.threshold !== undefined && evidence.counts) report.threshold = context.threshold;
   if (evidence.matrix) {

@@ -87,6 +87,8 @@ export interface Report {
   beta?: number;
   costs?: Costs;
   prevalence?: number;
+  spans?: 'bio';
+  elementwise?: boolean;
   level?: number;
   /** Rows are truth and columns are predictions. Up to 256 classes. */
   matrix?: number[][];

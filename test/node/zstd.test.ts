@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { decodeZstd } from '../../src/engine/decompress.js';
 import { selectEngine } from '../../src/engine/engine.js';
 import { loadCodec } from '../../src/files/formats/codecs/index.js';
 import { ENGINES, fuzzRuns, random } from '../core/helpers.js';
@@ -26,17 +25,23 @@ describe.each(ENGINES)('Zstandard in %s', (engine) => {
   });
 });
 
-test('the kernel never traps on a damaged frame, nor gives other content than a checksum allows', () => {
-  const { workspace } = selectEngine('wasm');
+test('a damaged frame never gives other content than its checksum allows', async () => {
+  const decompress = await loadCodec('ZSTD', selectEngine('wasm'));
+  const digestOf = (bytes, length) => {
+    try {
+      return digest(decompress(bytes, length));
+    } catch {
+      return 'refused';
+    }
+  };
   const { seed, numRuns } = fuzzRuns(200);
   const next = random(seed);
-  for (const { name, bytes, length, sha256, isChecked } of frames) {
-    const output = new Uint8Array(length);
+  for (const { name, bytes, length, sha256 } of frames.filter(({ isChecked }) => isChecked)) {
     for (let run = 0; run < numRuns; run++) {
       const damaged = Buffer.from(bytes);
       // Most go to the start, where the tables are.
       damaged[Math.floor(next() ** 3 * bytes.length)] ^= 1 << Math.floor(8 * next());
-      if (decodeZstd(workspace, damaged, output) && isChecked) expect(digest(output), name).toBe(sha256);
+      expect([sha256, 'refused'], name).toContain(digestOf(damaged, length));
     }
   }
 });

@@ -24,21 +24,6 @@ export function decodeLz4(workspace: Workspace, input: Uint8Array, output: Uint8
   });
 }
 
-/** Whether the frames fill `output` exactly. */
-export function decodeZstd(workspace: Workspace, input: Uint8Array, output: Uint8Array): boolean {
-  const layout = new Layout(0);
-  layout.take(kernelsOf(workspace).zstdRoom());
-  const [given, found] = [layout.take(input.length), layout.take(output.length)];
-  return workspace.withScratch(layout.end, ({ heap, start }) => {
-    const [at, first] = [start + given, start + found];
-    const limit = first + output.length;
-    heap.bytes.set(input, at);
-    if (kernelsOf(heap).decodeZstd(at, at + input.length, start, first, limit) >>> 0 !== limit) return false;
-    output.set(heap.bytes.subarray(first, limit));
-    return true;
-  });
-}
-
 export const xxHash32 = (workspace: Workspace, bytes: Uint8Array): number =>
   workspace.withScratch(bytes.length, ({ heap, start }) => {
     heap.bytes.set(bytes, start);
