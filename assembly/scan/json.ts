@@ -17,7 +17,7 @@ import {
 } from './json-tokens';
 import { CR, LF, QUOTE, SPACE } from './blocks';
 
-export { fillAbsentCells, listJsonItems } from './json-cells';
+export { fillAbsentCells, listJsonItems, listJsonTensors } from './json-cells';
 export { addJsonEdge, prepareJsonPaths } from './json-paths';
 // Exported only so that they are not inlined into the loop over values.
 export { itemOf, readStep } from './json-paths';

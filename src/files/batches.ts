@@ -45,7 +45,12 @@ const USES: Partial<Record<Role, Wanted['use']>> = {
 function wantedOf(table: Table, field: Field): Wanted[] {
   const { role, columns, file } = field;
   const use = holdsLabels(field) ? 'label' : (USES[role] ?? 'number');
-  return columns.map((column) => ({ column: file === undefined ? findColumn(table, column) : column, use, file }));
+  return columns.map((column) => ({
+    column: file === undefined ? findColumn(table, column) : column,
+    use,
+    file,
+    ...field.asStored,
+  }));
 }
 
 /** For each field, where each of its columns is among those wanted. Matching may then reorder a field's columns. */
@@ -104,8 +109,8 @@ export class BatchReader {
   /** Leaves out rows with text in place of a number, which a typed format's reader passes on as it is. */
   private withoutBadRows(chunk: Chunk, wanted: readonly Wanted[]): Chunk {
     const bad = new Set<number>();
-    for (const [index, { use }] of wanted.entries())
-      if (use === 'number') this.numbers.findBadRows(chunk.columns[index], bad);
+    for (const [index, { use, raw }] of wanted.entries())
+      if (use === 'number' && !raw) this.numbers.findBadRows(chunk.columns[index], bad);
     if (bad.size === 0) return chunk;
     const { rows, columns, badRows, locate } = chunk;
     const kept = new Uint32Array(rows).map((_, row) => row).filter((row) => !bad.has(row));
@@ -147,6 +152,7 @@ export class BatchReader {
     const { role, argument } = field;
     if (columns.length > 1) return numbers.matrix(columns, argument);
     const column = { ...columns[0], argument };
+    if (field.asStored) return column;
     if (role === 'group' || role === 'folds') return rules.groups(column);
     if (role === 'clusters' || role === 'key') return rules.ids(column);
     if (role === 'ranked' || role === 'scoreLabels') return rules.lists(column);

@@ -54,6 +54,8 @@ export interface ReadingOptions {
   similarLabels?: 'merge' | 'keep';
   /** The column that joins separate files of truth and predictions, or several that do together. */
   id?: ColumnChoice;
+  /** Read only the rows that meet all these conditions, such as `'region=eu'` and `'amount>=100'`. */
+  where?: string | readonly string[];
 }
 
 export interface FileOptions extends Options, RoleChoices, ReadingOptions {
@@ -98,6 +100,7 @@ const READING_RULES = {
   header: flag,
   similarLabels: oneOf('merge', 'keep'),
   id: names,
+  where: rule((value) => [value].flat().every(isName), "a condition such as 'region=eu', or an array of them"),
   separator: rule(
     (value) => /^([^\r\n"\u0080-\uffff]|tab|space)$/.test(String(value)),
     'one character, "tab" or "space"',

@@ -42,6 +42,8 @@ export interface ArrowType {
   ordered?: boolean;
   isOrdered?: boolean;
   isUuid?: boolean;
+  /** Of a fixed list that holds a row-major tensor. */
+  shape?: readonly number[];
 }
 
 export interface ArrowArray {

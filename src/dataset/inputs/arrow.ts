@@ -11,6 +11,7 @@ import type { ArrowArray } from './arrow-array.js';
 import * as arrow from './arrow-array.js';
 import { encodeBytes, scaledNumbers, spellerOf } from './arrow-values.js';
 import { ByteDictionary } from './byte-dictionary.js';
+import { listsOfLists } from './inner-lists.js';
 import type { ArrowVector, Use } from './types.js';
 
 export function columnOfArrow(vector: ArrowVector, argument: string, use: Use): Column {
@@ -25,11 +26,11 @@ export function columnOfArrow(vector: ArrowVector, argument: string, use: Use): 
 const isList = (typeId: number): boolean =>
   typeId === arrow.LIST || typeId === arrow.LARGE_LIST || typeId === arrow.FIXED_LIST;
 
-/** Whether each row is a value, or a list of values. */
-export function canDecode({ type, children, dictionary }: ArrowArray, isItem = false): boolean {
+/** Whether each row is a value, or lists of values to any depth. */
+export function canDecode({ type, children, dictionary }: ArrowArray): boolean {
   const { typeId } = type;
-  if (dictionary) return dictionary.data.every((chunk) => canDecode(chunk, isItem));
-  if (isList(typeId)) return !isItem && canDecode(children[0], true);
+  if (dictionary) return dictionary.data.every((chunk) => canDecode(chunk));
+  if (isList(typeId)) return canDecode(children[0]);
   return typeId <= arrow.TIMESTAMP || typeId === arrow.DURATION || !!spellerOf(type);
 }
 
@@ -95,7 +96,10 @@ export class ArrowDecoder {
     const [first, rows] = [own ? own[0] : start * stride, end - start];
     const offsets = new Int32Array(rows + 1);
     for (let row = 1; row <= rows; row++) offsets[row] = own ? own[row] - first : row * stride;
-    return { ...this.decode(children[0], first, first + offsets[rows]), rows, lists: { offsets } };
+    const items = this.decode(children[0], first, first + offsets[rows]);
+    if (items.lists) return listsOfLists(items, items.lists, offsets);
+    const { shape = [] } = array.type;
+    return { ...items, rows, lists: { offsets }, itemShape: shape.length > 1 ? shape.slice(1) : undefined };
   }
 
   private entriesOf(dictionary: { data: readonly ArrowArray[] }, asColumns: boolean): Entries {

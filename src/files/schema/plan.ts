@@ -10,7 +10,7 @@ import { noteOf } from '../../report/note.js';
 import type { Note } from '../../report/types.js';
 import type { ReadingOptions, Request, RoleChoices } from '../options.js';
 import { ROLE_NAMES } from '../options.js';
-import type { Table } from '../table.js';
+import type { Table, Wanted } from '../table.js';
 import { respellLabels } from '../values/cell-rules.js';
 import { foldName } from '../values/spelling.js';
 import { countAdvice, countColumn } from './counts.js';
@@ -31,6 +31,8 @@ export interface Field {
   columns: string[];
   /** Its file's number, where each role has its own. */
   file?: number;
+  /** For a `key` whose cells are wanted as the file has them: how to read it. */
+  asStored?: Pick<Wanted, 'use' | 'raw'>;
 }
 
 /** Everything needed to read any part of the data the same way. Plain data, so that it can go to another thread. */
@@ -165,9 +167,11 @@ function checkWidth({ role, columns }: Field, options: Options): void {
 export const namedColumns = (roles: RoleChoices): string[] => Object.values(roles).flatMap(listOf);
 
 /** The columns and the guesses, as in: truth "obs"; predicted "pred"; lists split at "|". */
-export function describeColumns({ fields, findings }: Plan): string {
+export function describeColumns({ fields, findings, reading }: Plan): string {
   const roles = fields
     .filter(({ role }) => role !== 'key')
     .map(({ role, columns }) => `${role === 'group' ? 'by' : role} ${showList(columns, 4)}`);
-  return [...roles, ...describeFindings(findings)].join('; ');
+  const conditions = listOf(reading.where);
+  const filter = conditions.length > 0 ? [`where ${conditions.join(' and ')}`] : [];
+  return [...roles, ...filter, ...describeFindings(findings)].join('; ');
 }

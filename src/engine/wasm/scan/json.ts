@@ -13,6 +13,11 @@ const EDGE_BYTES = 16;
 const STEP_ROOM = 2 ** 18;
 const STACK_ROOM = 2 ** 24;
 
+/** As many axes as NumPy 1 allows. */
+export const MAX_ITEM_AXES = 32;
+/** The validity of a row whose items lack the shape asked for. It matches assembly/scan/json-cells.ts. */
+export const MISSHAPEN = 2;
+
 /** The keys that lead from a record to a value. One that spells an index leads into a list too. */
 export type Route = readonly string[];
 
@@ -49,6 +54,7 @@ function layOut(start: number, nodeCount: number, keyBytes: number) {
     badRows: layout.take(4 * MAX_ROWS),
     offsets: layout.take(4 * (MAX_ROWS + 1)),
     validity: layout.take(MAX_ROWS),
+    itemShape: layout.take(4 * MAX_ITEM_AXES),
     cells: layout.take(CELL_ROOM + CELL_BYTES),
     stack: layout.take(STACK_ROOM),
     spareKey: layout.take(MAX_WINDOW),
@@ -120,22 +126,26 @@ export class JsonScanner {
     return this.scanner.bytesOf(this.columnAt(this.at.cells) + 2 * this.nodeCount * row);
   }
 
-  /** Has the scanner's methods read a column, until the next call. With `splitsLists`, its lists give their items. */
-  select(index: number, splitsLists: boolean): JsonCells {
+  /** Has the scanner's methods read a column, until the next call. With `splitsLists`, its lists give their items' values. */
+  select(index: number, splitsLists: boolean, itemShape?: readonly number[]): JsonCells {
     const { scanner, at, rows } = this;
     const stride = CELL_BYTES * this.nodeCount;
     const [cells, ...others] = this.cells[index].map((cell) => at.cells + cell);
     for (const other of others) scanner.kernels.fillAbsentCells(cells, other, stride, rows);
     const mayHaveLists = splitsLists && this.cells[index].some((cell) => this.bytes[at.metLists + cell / CELL_BYTES]);
-    const items = mayHaveLists
-      ? scanner.kernels.listJsonItems(cells, stride, rows, scanner.at.ends, at.offsets, at.validity)
-      : -1;
+    const places = [cells, stride, rows, scanner.at.ends, at.offsets, at.validity] as const;
+    scanner.words.set(itemShape ?? [], at.itemShape / 4);
+    const items = itemShape
+      ? scanner.kernels.listJsonTensors(...places, at.itemShape, itemShape.length)
+      : mayHaveLists
+        ? scanner.kernels.listJsonItems(...places)
+        : -1;
     scanner.width = (items < 0 ? stride : CELL_BYTES) / 4;
     if (items < 0) return { column: this.columnAt(cells), count: rows };
     const validity = this.bytes.slice(at.validity, at.validity + rows);
     const lists = {
       offsets: this.wordsAt(at.offsets, rows + 1),
-      validity: validity.includes(0) ? validity : undefined,
+      validity: validity.includes(0) || validity.includes(MISSHAPEN) ? validity : undefined,
     };
     return { column: 0, count: items, lists };
   }

@@ -109,6 +109,12 @@ abstract class ArrowTable implements Table {
   private async readColumn(batch: Batch, { column, use }: Wanted): Promise<Column> {
     const start = startOfPath(this.fields, column);
     if (!start) throw fileError(this, `there is no column ${show(column)}.`);
+    if (start[0].type.isPermuted)
+      throw fileError(
+        this,
+        `column ${show(column)} holds tensors whose axes are permuted.`,
+        'Write them from a contiguous array, as np.ascontiguousarray gives.',
+      );
     const array = await select(batch, ...start, this.dictionaries);
     if (!canDecode(array)) {
       throw fileError(

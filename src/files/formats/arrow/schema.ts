@@ -1,5 +1,6 @@
 // An Arrow schema. A type that cannot be decoded is still described, so that its buffers can be stepped over.
 
+import { productOf } from '../../../dataset/column.js';
 import type { ArrowType } from '../../../dataset/inputs/arrow-array.js';
 import * as arrow from '../../../dataset/inputs/arrow-array.js';
 import type { FlatTable } from './flatbuffer.js';
@@ -8,6 +9,8 @@ export interface FieldType extends ArrowType {
   signed?: boolean;
   /** Of a union. */
   isDense?: boolean;
+  /** Of a tensor whose axes are stored in another order than they are meant. */
+  isPermuted?: boolean;
 }
 
 export interface Field {
@@ -33,7 +36,11 @@ export function readSchema(schema: FlatTable): Schema {
   const readField = (field: FlatTable): Field => {
     if (--room < 0) throw new Error('its schema has more fields than it can hold');
     const [name, type, encoding] = [field.text(0), readType(field.integer(2, 1), field.table(3)), field.table(4)];
-    if (metadataOf(field.tables(6)).get('ARROW:extension:name') === 'arrow.uuid') type.isUuid = true;
+    const metadata = metadataOf(field.tables(6));
+    const extension = metadata.get('ARROW:extension:name');
+    if (extension === 'arrow.uuid') type.isUuid = true;
+    if (extension === 'arrow.fixed_shape_tensor')
+      Object.assign(type, tensorLayout(metadata.get('ARROW:extension:metadata') ?? '', type.stride));
     const values = { name, type, children: field.tables(5).map(readField) };
     if (!encoding) return values;
     const codes = encoding.table(1);
@@ -49,6 +56,13 @@ export function readSchema(schema: FlatTable): Schema {
     metadata: metadataOf(schema.tables(2)),
     isBigEndian: schema.integer(0, 2) !== 0,
   };
+}
+
+function tensorLayout(json: string, size?: number): Pick<FieldType, 'shape' | 'isPermuted'> {
+  const { shape, permutation }: { shape: number[]; permutation?: number[] | null } = JSON.parse(json);
+  if (!shape.every((length) => Number.isInteger(length) && length >= 0) || productOf(shape) !== size)
+    throw new Error("a tensor's shape does not fit its values");
+  return { shape, isPermuted: permutation?.some((axis, place) => axis !== place) };
 }
 
 function readType(typeId: number, table: FlatTable | undefined): FieldType {

@@ -4,11 +4,12 @@ import { type Column, placeOfValue } from '../../../dataset/column.js';
 import { takeRows } from '../../../dataset/column-rows.js';
 import { encodeValues } from '../../../dataset/encode-values.js';
 import { joinColumns } from '../../../dataset/join-columns.js';
+import { MISSHAPEN } from '../../../engine/wasm/scan/json.js';
 import type { AciertoError, FileLocation } from '../../../errors/error.js';
 import { type BadRows, LISTED_BAD_ROWS, mergeBadRows } from '../../../tally/provenance.js';
-import { CHUNK_CELLS, type Chunk, type Gap, locateAmong } from '../../table.js';
+import { CHUNK_CELLS, type Chunk, type Fault, type Gap, locateAmong } from '../../table.js';
 import { parseNumber } from '../../values/spelling.js';
-import { recordFault, valueFault } from './faults.js';
+import { recordFault, shapeFault, valueFault } from './faults.js';
 import type { JsonColumn, Records, Target } from './records.js';
 import { NOT_TEXT } from './values.js';
 
@@ -54,6 +55,7 @@ export class ChunkBuilder {
   private rows = 0;
   private cells = 0;
   private gaps: Gap[] = [];
+  private deferred: Fault[] = [];
   private badRows: BadRows | undefined;
 
   constructor(
@@ -73,17 +75,27 @@ export class ChunkBuilder {
   add(records: Records, locate: Locate): void {
     const faults = new Map<number, () => AciertoError>();
     for (const [row, text] of records.unread) faults.set(row, () => recordFault(text, locate(row)));
-    const columns = this.targets.map(({ column: name, use }, at) =>
+    const deferred: Fault[] = [];
+    const columns = this.targets.map(({ column: name, use, defersFaults }, at) =>
       settle(records.columns[at], use, (index, value) => {
         const { row, column: item } = placeOfValue({ ...records.columns[at], argument: name }, index);
-        if (!faults.has(row)) faults.set(row, () => valueFault(value, { ...locate(row), column: name, item }));
+        const refusal = (): AciertoError => valueFault(value, { ...locate(row), column: name, item });
+        if (defersFaults) deferred.push({ row, wanted: at, isBadRow: true, refusal });
+        else if (!faults.has(row)) faults.set(row, refusal);
       }),
     );
+    const bad = [...faults.keys()].sort((a, b) => a - b);
+    this.defer(deferred, bad);
+    for (const [at, { lists, itemShape }] of columns.entries()) {
+      const { column } = this.targets[at];
+      for (const [row, mark] of itemShape ? (lists?.validity?.entries() ?? []) : [])
+        if (mark === MISSHAPEN && !faults.has(row))
+          faults.set(row, () => shapeFault(itemShape as number[], { ...locate(row), column }));
+    }
     if (faults.size === 0) {
       this.addPart({ rows: records.rows, columns, locate });
       return;
     }
-    const bad = [...faults.keys()].sort((a, b) => a - b);
     const rows = new Uint32Array(this.skipsBadRows ? records.rows : bad[0]).map((_, row) => row);
     const kept = rows.filter((row) => !faults.has(row));
     if (this.skipsBadRows) this.noteSkipped(bad, locate);
@@ -95,8 +107,28 @@ export class ChunkBuilder {
   take(): Chunk {
     const { parts, rows, badRows, gaps } = this;
     [this.parts, this.rows, this.cells, this.badRows, this.gaps] = [[], 0, 0, undefined, []];
-    const columns = this.targets.map((_, at) => joinColumns(parts.map(({ columns }) => columns[at])));
-    return { rows, columns, locate: locateAmong(parts), ...(badRows && { badRows, gaps }) };
+    const columns = this.targets.map((_, at) => {
+      const raw = parts[0]?.columns[at].raw;
+      raw?.rewind();
+      return { ...joinColumns(parts.map(({ columns }) => columns[at])), ...(raw && { raw }) };
+    });
+    return {
+      rows,
+      columns,
+      faults: this.deferred.splice(0),
+      locate: locateAmong(parts),
+      ...(badRows && { badRows, gaps }),
+    };
+  }
+
+  /** Numbers a window's faults by the chunk's rows, which lack the `bad` ones. */
+  private defer(faults: Fault[], bad: readonly number[]): void {
+    let before = 0;
+    for (const fault of faults.sort((a, b) => a.row - b.row)) {
+      while (bad[before] < fault.row) before++;
+      if (bad[before] !== fault.row && (before === 0 || this.skipsBadRows))
+        this.deferred.push({ ...fault, row: this.rows + fault.row - before });
+    }
   }
 
   private addPart(part: Chunk): void {

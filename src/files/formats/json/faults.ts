@@ -1,5 +1,6 @@
 // Refusals of JSON. The scanner only finds a fault; JSON.parse is asked what it is.
 
+import { ONE_SHAPE } from '../../../dataset/inputs/inner-lists.js';
 import { AciertoError, type FileLocation } from '../../../errors/error.js';
 import { printable, show } from '../../../errors/show.js';
 import { option, say, type Wording } from '../../../errors/wording.js';
@@ -46,6 +47,14 @@ export function valueFault(value: unknown, location: FileLocation): AciertoError
   const advice = orSkip('Correct it, or choose another column.');
   return new AciertoError('invalid-score', 'which is not a number.', advice, { location, value });
 }
+
+export const shapeFault = (itemShape: readonly number[], location: FileLocation): AciertoError =>
+  new AciertoError(
+    'invalid-column',
+    `has an item that lacks the shape of the first, [${itemShape.join(', ')}].`,
+    orSkip(ONE_SHAPE),
+    { location },
+  );
 
 /** Undefined for a stream, which cannot be read again. */
 async function lineAt(source: Source, position: number): Promise<number | undefined> {

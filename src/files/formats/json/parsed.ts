@@ -2,6 +2,7 @@
 
 import type { Lists } from '../../../dataset/column.js';
 import { encodeValues } from '../../../dataset/encode-values.js';
+import { MISSHAPEN } from '../../../engine/wasm/scan/json.js';
 import { MAX_WINDOW } from '../../../engine/wasm/scan/scanner.js';
 import { isMissing } from '../../../label.js';
 import { isRecord } from '../../../options/check.js';
@@ -71,9 +72,24 @@ function splitLists(cells: readonly unknown[]): [items: unknown[], lists: Lists]
   return [rows.flat(), { offsets, validity }];
 }
 
-function columnOf({ records, rows, garbled }: Parsed, { routes, use, splitsLists }: Target): JsonColumn {
+const hasShape = (item: unknown, [size, ...rest]: readonly number[]): boolean =>
+  Array.isArray(item) ? item.length === size && item.every((inner) => hasShape(inner, rest)) : size === undefined;
+
+function splitTensors(cells: readonly unknown[], itemShape: readonly number[]): [items: unknown[], lists: Lists] {
+  const valuesOf = (cell: unknown): unknown[] | null =>
+    Array.isArray(cell) && cell.every((item) => hasShape(item, itemShape)) ? cell.flat(itemShape.length) : null;
+  const [items, lists] = splitLists(cells.map(valuesOf));
+  const validity = lists.validity?.map((isThere, row) => (isThere || isMissing(cells[row]) ? isThere : MISSHAPEN));
+  return [items, { ...lists, validity }];
+}
+
+function columnOf({ records, rows, garbled }: Parsed, { routes, use, splitsLists, itemShape }: Target): JsonColumn {
   const cells = records.map((record) => pick(record, routes) ?? null);
-  const [items, lists] = splitsLists && cells.some(Array.isArray) ? splitLists(cells) : [cells];
+  const [items, lists] = itemShape
+    ? splitTensors(cells, itemShape)
+    : splitsLists && cells.some(Array.isArray)
+      ? splitLists(cells)
+      : [cells];
   const strays = new Map<number, unknown>();
   for (let index = 0, row = 0; index < items.length; index++) {
     const item = items[index];
@@ -86,7 +102,7 @@ function columnOf({ records, rows, garbled }: Parsed, { routes, use, splitsLists
     use === 'label'
       ? encodeValues(items)
       : { values: Float64Array.from(items, (item) => (item ?? Number.NaN) as number) };
-  return { ...values, rows, lists, strays };
+  return { ...values, rows, lists, itemShape, strays };
 }
 
 export class ParsingReader implements RecordReader {

@@ -2,7 +2,7 @@
 
 import { firstValue } from '../../../dataset/column.js';
 import { defaultEngine } from '../../../engine/engine.js';
-import type { Route } from '../../../engine/wasm/scan/json.js';
+import { MAX_ITEM_AXES, type Route } from '../../../engine/wasm/scan/json.js';
 import { Scanner } from '../../../engine/wasm/scan/scanner.js';
 import { AciertoError } from '../../../errors/error.js';
 import { isMissing } from '../../../label.js';
@@ -23,6 +23,14 @@ import { Cursor } from './windows.js';
 
 /** With many columns a window is longer, so that each conversion still has some rows to work on. */
 const windowFor = (columns: number): number => Math.min(MAX_LINE / 4, Math.max(SCAN_WINDOW, columns * 2 ** 13));
+
+/** Going by the first item at each depth. Undefined for what is no list. */
+function shapeOf(item: unknown): number[] | undefined {
+  const shape: number[] = [];
+  for (let list = item; Array.isArray(list) && list.length > 0 && shape.length < MAX_ITEM_AXES; [list] = list)
+    shape.push(list.length);
+  return shape.length > 0 ? shape : undefined;
+}
 
 export async function openJson(source: Source, format: 'jsonl' | 'json', hints: OpenHints): Promise<Table> {
   const { engine = defaultEngine(), skipBadRows = false } = hints;
@@ -129,7 +137,8 @@ class JsonTable implements Table {
     const holder = this.sample.find((record) => !isMissing(pick(record, routes)));
     const splitsLists =
       use === 'label' || (use === 'number' && (holder === undefined || Array.isArray(pick(holder, routes))));
-    return { ...wanted, routes, splitsLists };
+    const lists = splitsLists ? this.sample.map((record) => pick(record, routes)).filter(Array.isArray) : [];
+    return { ...wanted, routes, splitsLists, itemShape: shapeOf(lists.find(({ length }) => length > 0)?.[0]) };
   }
 
   private has(name: string): boolean {

@@ -1,7 +1,7 @@
 // What each engine makes of a window of JSON text.
 
-import type { Column } from '../../../dataset/column.js';
 import type { Route } from '../../../engine/wasm/scan/json.js';
+import type { RawColumn } from '../../raw-cells.js';
 import type { Wanted } from '../../table.js';
 
 /** Objects on lines, objects in an array, or an array of bare values, which is one column. */
@@ -11,9 +11,11 @@ export interface Target extends Wanted {
   routes: readonly Route[];
   /** Whether a list gives its items. Otherwise it is a value like any other. */
   splitsLists: boolean;
+  /** Where the first item in the file is itself a list: its shape, which every item must have. */
+  itemShape?: readonly number[];
 }
 
-export interface JsonColumn extends Column {
+export interface JsonColumn extends RawColumn {
   /** By index of `values`, which has them as missing: what is not UTF-8, and among numbers whatever is no number. */
   strays: Map<number, unknown>;
 }

@@ -4,6 +4,7 @@ import { type JsonCells, JsonScanner } from '../../../engine/wasm/scan/json.js';
 import type { Scanner } from '../../../engine/wasm/scan/scanner.js';
 import { AciertoError } from '../../../errors/error.js';
 import { lenientText, strictText } from '../../io/utf8.js';
+import { RawCells } from '../../raw-cells.js';
 import type { Framing, JsonColumn, ReadRecords, RecordReader, Target } from './records.js';
 import { EXACT_DIGITS, isGarbled, NOT_TEXT, parseJson } from './values.js';
 
@@ -47,15 +48,17 @@ export class ScanningReader implements RecordReader {
       this.scanner,
       targets.map(({ routes }) => routes),
     );
+    const raw = targets.some(({ raw }) => raw) ? new RawCells((bytes) => parseJson(lenientText(bytes))) : undefined;
     return (from, to) => {
       const scan = framing === 'lines' ? json.scanLines(from, to) : json.scanArray(from, to, framing === 'objects');
       const { rows, end, badRows, lines = rows, rowLines } = scan;
       const unread = new Map(badRows.map((row) => [row, lenientText(json.bytesOfRow(row))]));
-      const columns = targets.map(({ column, use, splitsLists }, index): JsonColumn => {
-        const cells = json.select(index, splitsLists);
+      raw?.addWindow(this.scanner, from, to);
+      const columns = targets.map(({ column, use, splitsLists, itemShape }, index): JsonColumn => {
+        const cells = json.select(index, splitsLists, itemShape);
         const values =
           use === 'label' ? this.labels(cells, column) : use === 'id' ? this.ids(cells) : this.numbers(cells);
-        return { ...values, rows, lists: cells.lists };
+        return { ...values, rows, lists: cells.lists, itemShape };
       });
       return { rows, end, places: lines, placeOfRow: rowLines, columns, unread };
     };

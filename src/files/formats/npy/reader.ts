@@ -1,11 +1,12 @@
 import { parse } from 'npyjs';
 import type { Column } from '../../../dataset/column.js';
-import { BOOLEANS, flatColumn } from '../../../dataset/column.js';
+import { BOOLEANS, flatColumn, productOf } from '../../../dataset/column.js';
 import { columnOfHalves } from '../../../dataset/floats.js';
 import { ByteDictionary } from '../../../dataset/inputs/byte-dictionary.js';
-import { transposed } from '../../../dataset/inputs/tensor.js';
+import { columnOfTensor, transposed } from '../../../dataset/inputs/tensor.js';
 import type { NumericArray } from '../../../engine/arrays.js';
 import { damaged, fileError, readBytes, type Source, seekable } from '../../io/source.js';
+import type { ChunkColumn } from '../../schema/shapes.js';
 import type { Chunk, Covered, Span, Table, Wanted } from '../../table.js';
 import { rowLocator } from '../../table.js';
 
@@ -87,6 +88,11 @@ function columnOf(bytes: Uint8Array<ArrayBuffer>, header: Header, texts: ByteDic
   return dtype === 'f2' ? columnOfHalves(data) : flatColumn(data);
 }
 
+function inRowOrder(cells: Column, rows: number, rowShape: readonly number[]): Column {
+  if (rowShape.length === 1) return transposed(cells, rows, rowShape[0]);
+  return columnOfTensor({ data: cells.values, shape: [rows, ...rowShape], fortranOrder: true }, cells, 'values');
+}
+
 /** np.save on an open file adds another array, which np.load would pass over. */
 async function refuseMore(source: Source, end: number): Promise<void> {
   const more = String.fromCharCode(...(await readBytes(source, end, 6)));
@@ -99,18 +105,19 @@ async function refuseMore(source: Source, end: number): Promise<void> {
   if (more) throw damaged(source, '.npy', 'it holds more values than its header says');
 }
 
-/** One column: a vector, or a matrix. */
+/** One column: a vector, a matrix, or a tensor whose first axis is the rows. */
 export async function openNpy(given: Source): Promise<Table> {
   const header = await readHeader(given).catch((error) => Promise.reject(damaged(given, '.npy', error)));
   const { shape, size, start } = header;
-  if (shape.length < 1 || shape.length > 2)
-    throw fileError(given, `this array has shape (${shape.join(', ')}).`, 'Reshape it to (rows,) or (rows, columns).');
-  const [rows, width = 1] = shape;
+  if (shape.length === 0)
+    throw fileError(given, 'this array has shape ().', 'Save an array with a row for each sample.');
+  const [rows, ...rowShape] = shape;
+  const width = productOf(rowShape);
   const byColumn = header.fortranOrder && width > 1;
   const source = byColumn ? await seekable(given) : given;
   const [rowBytes, last] = [width * size, start + rows * width * size];
   const cut = (): unknown => damaged(source, '.npy', `its header promises ${rows} rows`);
-  const isWhole = [rows, width, size].every((count) => Number.isSafeInteger(count) && count >= 0);
+  const isWhole = [...shape, size].every((count) => Number.isSafeInteger(count) && count >= 0);
   if (!isWhole || rowBytes === 0 || last > (source.size ?? Infinity)) throw cut();
   if (source.size !== undefined) await refuseMore(source, last);
 
@@ -141,10 +148,12 @@ export async function openNpy(given: Source): Promise<Table> {
       } catch (error) {
         throw damaged(source, '.npy', error);
       }
-      const column = {
-        ...(byColumn ? transposed(cells, count, width) : cells),
+      const column: ChunkColumn = {
+        ...(byColumn ? inRowOrder(cells, count, rowShape) : cells),
         rows: count,
         width: width > 1 ? width : undefined,
+        itemShape: width > 1 && rowShape.length > 1 ? rowShape.slice(1) : undefined,
+        rowsInFile: rows,
       };
       yield { rows: count, columns: [column], locate: rowLocator(source.name, first) };
     }
