@@ -5,15 +5,17 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Evaluator, evaluate } from '../../src/index.js';
 import { expectClose, FUZZ_TIMEOUT, fuzzRuns, refusal } from '../core/helpers.js';
-import { EVALUATIONS } from '../fixtures/states.js';
+import { EVALUATIONS, NEW_IN_VERSION_2 } from '../fixtures/states.js';
 import { inProject } from '../support/command.js';
 
 const folder = inProject('test/fixtures/states');
 const saved = (version, name) => new Uint8Array(readFileSync(join(folder, version, `${name}.state`)));
 const kinds = Object.entries(EVALUATIONS);
 
+const SAMPLES = { v1: EVALUATIONS, v2: NEW_IN_VERSION_2 };
+
 describe.each(readdirSync(folder))('states of format %s', (version) => {
-  test.each(kinds)('%s opens whole, and takes more rows', (name, [columns, options]) => {
+  test.each(Object.entries(SAMPLES[version]))('%s opens whole, and takes more rows', (name, [columns, options]) => {
     const opened = Evaluator.deserialize(saved(version, name));
     expectClose(opened.report(), evaluate(columns, options));
     const twice = new Evaluator(options).update(columns).update(columns);
@@ -36,6 +38,12 @@ test.each(kinds)('%s: shards saved row by row merge into the whole, in any order
   expectClose(merged.report(), evaluate(columns, options));
 });
 
+test('a state that the command saved still tells of the rows that it could not read', () => {
+  const { skipped, samples, notes } = Evaluator.deserialize(saved('v2', 'bad-rows')).report();
+  expect([samples, skipped]).toEqual([3, 1]);
+  expect(notes.map(({ message }) => message).join()).toMatch(/run\.csv.*line 3/);
+});
+
 function resealed(bytes) {
   new DataView(bytes.buffer).setInt32(bytes.length - 4, crc32.buf(bytes.subarray(0, -4)), true);
   return bytes;
@@ -56,7 +64,9 @@ test('a damaged, newer or foreign state is refused by name', () => {
 test('a wrong state with a right checksum gives a report or a refusal, and never a crash', {
   timeout: FUZZ_TIMEOUT,
 }, () => {
-  const states = kinds.map(([name]) => saved('v1', name));
+  const states = Object.entries(SAMPLES).flatMap(([version, samples]) =>
+    Object.keys(samples).map((name) => saved(version, name)),
+  );
   const changes = fc.array(
     fc.tuple(
       fc.nat().map((place) => (place * 2654435761) % 2 ** 20),
