@@ -64,7 +64,8 @@ export class LabelDictionary {
 
   /** A key as results give it. */
   labelOf(key: LabelKey): Label {
-    return this.isBoolean && (key === 0 || key === 1) ? key === 1 : key;
+    const name = typeof key === 'number' ? this.options.names?.[key] : undefined;
+    return name ?? (this.isBoolean && (key === 0 || key === 1) ? key === 1 : key);
   }
 
   /** Returns a function that forgets whatever was learnt after this call. */

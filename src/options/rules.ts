@@ -1,6 +1,7 @@
 // What each of the library's options may be.
 
 import { AciertoError } from '../errors/error.js';
+import { show } from '../errors/show.js';
 import { keyOf } from '../label.js';
 import type { Rules } from './check.js';
 import { checkOptions, flag, isRecord, oneOf, rule, wholeNumber } from './check.js';
@@ -40,8 +41,18 @@ const INTERVAL_RULES: Rules = {
   seed: /* @__PURE__ */ rule(Number.isSafeInteger, 'a whole number'),
 };
 
+function namesRule(value: unknown): string | undefined {
+  const entries = typeof value === 'object' && value ? Object.entries(value) : [];
+  if (entries.length === 0 || !entries.every(([key, name]) => /^-?\d+$/.test(key) && typeof name === 'string'))
+    return "text for each class's number, as in ['cat', 'dog']";
+  const met = new Set<string>();
+  const twice = entries.find(([, name]) => met.size === met.add(name).size);
+  return twice && `distinct, and ${show(twice[1])} names two classes`;
+}
+
 export const OPTION_RULES: Rules = {
   labels: labelList,
+  names: namesRule,
   positive: /* @__PURE__ */ rule(isLabel, 'a label: text, a whole number or a boolean'),
   average: /* @__PURE__ */ oneOf('macro', 'micro', 'weighted', 'samples', 'none'),
   averageOver: labelList,

@@ -38,6 +38,8 @@ export interface IntervalOptions {
 export interface Options {
   /** The full set of classes and their order, which is also the order of score columns. */
   labels?: readonly Label[];
+  /** What results call the classes 0, 1 and so on: a list, or an object such as a model's `id2label`. */
+  names?: Readonly<Record<number, string>>;
   /** The class that binary metrics describe; among more than two, that class against the rest. */
   positive?: Label;
   /** How a one-number metric covers several classes. `'none'` gives an array in label order. */
