@@ -20,7 +20,6 @@ import {
   WIDTH,
 } from './canvas.js';
 import { cellData, describeMistakes, entityBars, mistakeBars, NO_ANSWER } from './count-bars.js';
-import { isOfSpans } from './series.js';
 
 export interface ConfusionChartOptions extends ChartOptions {
   /** Prints each cell's share of its true class in place of its count. */
@@ -166,7 +165,7 @@ function heatMap(report: Report, matrix: number[][], options: ConfusionChartOpti
 export function confusionChart(report: Report, options: ConfusionChartOptions = {}): string {
   checkChartOptions(options, { normalize: flag });
   if (!report.confusions) throw cannotDraw('confusionChart', 'a report with one predicted label a row');
-  if (isOfSpans(report)) return entityBars(report, options);
+  if (report.spans) return entityBars(report, options);
   const { matrix, classes } = report;
   if (!matrix || matrix.length > MOST.mapped) return mistakeBars(report, !!options.normalize, options);
   const withUnanswered = matrix.map((counts, truth) => counts.concat(classes[truth].unanswered ?? []));

@@ -10,6 +10,8 @@ import { classChart, differenceChart, groupChart, modelChart, pairsOfBest } from
 import { reliabilityChart } from './reliability-chart.js';
 import { calibrationSeries, mainSeries, type Result, rankedSeries } from './series.js';
 import { costChart, scoreChart, thresholdChart } from './threshold-charts.js';
+import { trendOf } from './trend.js';
+import { metricTrend, rowTrend } from './trend-chart.js';
 
 export interface GalleryOptions extends Pick<ChartOptions, 'theme'> {
   normalize?: boolean;
@@ -28,9 +30,26 @@ function curves(result: Result, theme: ChartOptions['theme']): Charts {
 const calibration = (result: Result, theme: ChartOptions['theme']): Charts =>
   calibrationSeries(result).length > 0 ? { reliability: reliabilityChart(result, { theme }) } : {};
 
+const MAX_TREND_METRICS = 5;
+
+/** Groups in order lead the page, with a chart for each of their main metrics. */
+function trendCharts(report: Report, theme: ChartOptions['theme']): Charts | undefined {
+  const [trend, metrics] = [trendOf(report), groupMetrics(report)];
+  if (!trend || metrics.length === 0) return undefined;
+  const charts = metrics
+    .filter((metric) => metric !== 'fpr')
+    .slice(0, MAX_TREND_METRICS)
+    .map((metric, at) => [at === 0 ? 'groups' : `${metric}Trend`, metricTrend(report, trend, metric, { theme })]);
+  return { ...Object.fromEntries(charts), rowsTrend: rowTrend(trend, { theme }) };
+}
+
 function reportCharts(report: Report, { theme, normalize, beta, costs = report.costs }: GalleryOptions): Charts {
   const isRated = report.classes.some(({ support, f1, rocAuc }) => support > 0 && [f1, rocAuc].some(Number.isFinite));
+  const trends = trendCharts(report, theme);
+  const hasIou = report.elementwise && isRated && 'macroJaccard' in report.metrics;
   return {
+    ...trends,
+    ...(hasIou && { iou: classChart(report, { theme, metric: 'jaccard' }) }),
     ...(report.confusions && { confusion: confusionChart(report, { theme, normalize }) }),
     ...curves(report, theme),
     ...(mainSeries(report) && {
@@ -39,8 +58,8 @@ function reportCharts(report: Report, { theme, normalize, beta, costs = report.c
       ...(costs && { cost: costChart(report, { theme, costs }) }),
     }),
     ...calibration(report, theme),
-    ...(report.task !== 'binary' && isRated && { classes: classChart(report, { theme }) }),
-    ...(report.groups && groupMetrics(report).length > 0 && { groups: groupChart(report, { theme }) }),
+    ...(report.task !== 'binary' && isRated && !hasIou && { classes: classChart(report, { theme }) }),
+    ...(!trends && report.groups && groupMetrics(report).length > 0 && { groups: groupChart(report, { theme }) }),
   };
 }
 
@@ -49,6 +68,7 @@ function comparisonCharts(comparison: Comparison, { theme }: GalleryOptions): Ch
   return {
     ...(deciding && { models: modelChart(comparison, { theme }) }),
     ...(pairsOfBest(comparison, deciding).length > 0 && { differences: differenceChart(comparison, { theme }) }),
+    ...(deciding && trendOf(comparison) && { groups: groupChart(comparison, { theme }) }),
     ...curves(comparison, theme),
     ...calibration(comparison, theme),
   };

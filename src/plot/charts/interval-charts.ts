@@ -11,6 +11,9 @@ import { groupMetrics, weakestGroups } from '../../report/weakness.js';
 import { abbreviations } from './abbreviate.js';
 import { type ChartOptions, cannotDraw, checkChartOptions, textRule } from './canvas.js';
 import { type Dot, dotPlot } from './dot-plot.js';
+import type { Result } from './series.js';
+import { trendOf } from './trend.js';
+import { metricTrend } from './trend-chart.js';
 
 export interface MetricChartOptions extends ChartOptions {
   /** A name from the report's `metrics`. */
@@ -33,11 +36,20 @@ const dotOf = (name: string, report: Report, metric: string): Dot => ({
 const weakestOf = (count: number, noun: string, nouns?: string): string =>
   count > MAX_DOTS ? `The ${MAX_DOTS} weakest of ${plural(count, noun, nouns)}` : 'Weakest first';
 
-export function groupChart(report: Report, options: MetricChartOptions = {}): string {
-  const [usual] = groupMetrics(report);
+const aboutLines = (dots: readonly Dot[], level = 0.95): string =>
+  dots.some(({ interval }) => interval) ? ` · ${showPercent(level)} intervals` : '';
+
+/** Groups in time or in ranges are a line, and for a comparison a line for each model. Others are dots, weakest first. */
+export function groupChart(result: Result, options: MetricChartOptions = {}): string {
+  const report = 'models' in result ? result.models[rankedModels(result)[0]] : result;
+  const usual = ('models' in result && result.verdict.metric) || groupMetrics(report)[0];
   const metric = chosenMetric(options, usual);
   if (!report.groups || !(metric in report.metrics))
     throw cannotDraw('groupChart', say`a report with ${option('groups')} and ${metric}`);
+  const trend = trendOf(result);
+  if (trend) return metricTrend(result, trend, metric, options);
+  if ('models' in result)
+    throw cannotDraw('groupChart', 'one report, or a comparison with groups in time or in ranges');
   const dots = weakestGroups(report)
     .slice(0, MAX_DOTS)
     .map((group) => ({
@@ -45,7 +57,7 @@ export function groupChart(report: Report, options: MetricChartOptions = {}): st
       data: { 'data-group': report.groups?.indexOf(group) },
     }));
   const title = `${metricTitle(metric)} by ${showGroupColumns(report.groups[0].group)}`;
-  const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed line is all rows`;
+  const subtitle = `${weakestOf(report.groups.length, 'group')}${metric === usual ? '' : ` by ${usual}`} · dashed is all rows${aboutLines(dots, report.level)}`;
   return dotPlot(
     {
       title,
@@ -95,8 +107,7 @@ export function modelChart(comparison: Comparison, options: MetricChartOptions =
     .filter((name) => metric in comparison.models[name].metrics)
     .map((name) => dotOf(showLabel(name), comparison.models[name], metric));
   if (dots.length === 0) throw cannotDraw('modelChart', `a model with ${metric}`);
-  const lines = dots.some(({ interval }) => interval) ? ` · lines are ${showPercent(comparison.level)} intervals` : '';
-  const subtitle = `Best ${metric === usual ? '' : `${usual} `}first${lines}`;
+  const subtitle = `Best ${metric === usual ? '' : `${usual} `}first${aboutLines(dots, comparison.level)}`;
   return dotPlot(
     { title: `${metricTitle(metric)} by model`, subtitle, axis: metricTitle(metric), dots, format: formatOf(metric) },
     options,

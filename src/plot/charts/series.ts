@@ -15,9 +15,6 @@ export interface RankedSeries {
   row: ClassRow;
 }
 
-/** Of the reports with one label a row, only those on whole entities have no MCC. */
-export const isOfSpans = ({ confusions, metrics }: Report): boolean => !!confusions && !('mcc' in metrics);
-
 function classSeries({ curves, classes }: Report): RankedSeries[] {
   return (curves?.rankings ?? []).flatMap((table) => {
     const row = classes.find(({ label }) => label === table.label);

@@ -107,8 +107,9 @@ export function costChart(report: Report, options: CostChartOptions = {}): strin
   const [values, now] = [valuesOf(table, cost(costs)), cost(costs)(row)];
   const [lowest, highest] = [Math.min(...values), Math.max(...values)];
   // Where one class is rare, flagging all rows or none costs a thousand times more than any sensible threshold.
-  // So the axis stops at twice the cheaper of those two.
-  const ceiling = Math.min(highest, 2 * Math.min(values[0], values[values.length - 1]) || highest);
+  // So the axis stops at twice the cheaper of those two, or at the report's own cost if that is not much further.
+  const usual = 2 * Math.min(values[0], values[values.length - 1]) || highest;
+  const ceiling = Math.min(highest, now < 2 * usual ? Math.max(usual, now) : usual);
   const domain = scaleLinear([0, ceiling || 1], [0, 1])
     .nice(5)
     .domain();

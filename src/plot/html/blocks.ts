@@ -1,49 +1,56 @@
 import { alignsLeft, type Block, type TableBlock } from '../../render/blocks.js';
-import { type Child, element, type Markup } from '../markup.js';
+import { type Attributes, type Child, element, type Markup } from '../markup.js';
 
-function table(block: TableBlock, name: string | undefined): Markup {
-  const align = (column: number) => ({ class: alignsLeft(block, column) && 'words' });
-  const head = block.header.map((cell, column) => element('th', { scope: 'col', ...align(column) }, cell));
-  const rows = block.rows.map((row) =>
+/** A cell of more letters than this wraps. */
+const LONG_CELL = 40;
+/** On paper, a table of more columns than this is set smaller. */
+const MANY_COLUMNS = 8;
+
+function table(block: TableBlock, name: string | undefined, rowData: readonly Attributes[]): Markup {
+  const cell = (content: string | undefined, column: number, scope?: 'row' | 'col'): Markup => {
+    const kinds = [alignsLeft(block, column) && 'words', (content ?? '').length > LONG_CELL && 'long'];
+    return element(scope ? 'th' : 'td', { scope, class: kinds.filter(Boolean).join(' ') || undefined }, content);
+  };
+  const head = block.header.map((content, column) => cell(content, column, 'col'));
+  const rows = block.rows.map((row, index) =>
     element(
       'tr',
-      {},
-      block.header.map((_, column) =>
-        column === 0 ? element('th', { scope: 'row', ...align(0) }, row[0]) : element('td', align(column), row[column]),
-      ),
+      rowData[index] ?? {},
+      block.header.map((_, column) => cell(row[column], column, column === 0 ? 'row' : undefined)),
     ),
   );
+  const parts = [element('thead', {}, element('tr', {}, head)), element('tbody', {}, rows)];
   // A wide table scrolls by itself, and the keyboard can reach it to do so.
   return element(
     'div',
     { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': name },
-    element('table', {}, element('thead', {}, element('tr', {}, head)), element('tbody', {}, rows)),
+    element('table', { class: head.length > MANY_COLUMNS && 'wide' }, parts),
   );
 }
 
-/** Options that messages put in backticks become code. */
-const prose = (sentence: string): Child =>
-  sentence.split(/`([\w-]+)`/).map((part, index) => (index % 2 ? element('code', {}, part) : part));
+export const list = (items: readonly Child[]): Markup =>
+  element(
+    'ul',
+    {},
+    items.map((item) => element('li', {}, item)),
+  );
 
-/** Each heading opens a card. */
-export function cards(blocks: readonly Block[], kind = ''): Markup[] {
+export const card = (kind: string, ...parts: Child[]): Markup =>
+  element('section', { class: `card ${kind}`.trim() }, parts);
+
+/** Each heading opens a card. `rowData` goes on the rows of the first table, by which a page tells what was clicked. */
+export function cards(blocks: readonly Block[], kind = '', rowData: readonly Attributes[] = []): Markup[] {
   const sections: { name?: string; parts: Markup[] }[] = [];
+  const firstTable = blocks.find((block) => block.kind === 'table');
   for (const block of blocks) {
     if (block.kind === 'heading' || sections.length === 0) sections.push({ parts: [] });
     const section = sections[sections.length - 1];
     if (block.kind === 'heading') {
       section.name = block.text;
       section.parts.push(element('h2', {}, block.text));
-    } else if (block.kind === 'table') section.parts.push(table(block, section.name));
-    else if (block.kind === 'paragraph') section.parts.push(element('p', {}, block.text));
-    else
-      section.parts.push(
-        element(
-          'ul',
-          {},
-          block.items.map((item) => element('li', {}, prose(item))),
-        ),
-      );
+    } else if (block.kind === 'table')
+      section.parts.push(table(block, section.name, block === firstTable ? rowData : []));
+    else section.parts.push(block.kind === 'paragraph' ? element('p', {}, block.text) : list(block.items));
   }
-  return sections.map(({ parts }) => element('section', { class: `card ${kind}`.trim() }, parts));
+  return sections.map(({ parts }) => card(kind, parts));
 }

@@ -1,6 +1,7 @@
 // The parts of the HTML report, which a page of one's own can also use.
 
-import { allMetrics, metricTitle, prominentIn } from '../../metrics/catalogue.js';
+import { spoken, type Wording } from '../../errors/wording.js';
+import { allMetrics } from '../../metrics/catalogue.js';
 import { checkOptions, oneOf } from '../../options/check.js';
 import { type Block, heading, paragraph } from '../../render/blocks.js';
 import {
@@ -13,37 +14,39 @@ import {
   thresholdSection,
 } from '../../render/comparison-sections.js';
 import { foldSection, groupSection } from '../../render/group-sections.js';
-import { classSection, headline, matrixSection, metricSection, noteSection } from '../../render/sections.js';
+import { classSection, headline, matrixSection, metricSection } from '../../render/sections.js';
 import { verdictInWords } from '../../render/verdict.js';
-import { formatOf } from '../../report/format.js';
-import { definedValue } from '../../report/gaps.js';
+import { showPercent } from '../../report/format.js';
 import type { Comparison, Report } from '../../report/types.js';
+import { listedGroups } from '../../report/weakness.js';
 import { type Child, element, render } from '../markup.js';
-import { cards } from './blocks.js';
+import { card, cards, list } from './blocks.js';
+import { ownMetrics, tiles } from './tiles.js';
 
 const MAX_TABLE_ROWS = 100;
-const MAX_TILES = 6;
 
-function tiles(report: Report): Child {
-  const { metrics, intervals } = report;
-  const isRedundant = (name: string): boolean =>
-    (name === 'f1' && 'fBeta' in metrics) || (name === 'microF1' && report.task !== 'multilabel');
-  const shown = prominentIn('tiles').filter(({ name }) => name in metrics && !isRedundant(name));
-  return element(
-    'dl',
-    { class: 'tiles' },
-    shown
-      .slice(0, MAX_TILES)
-      .map(({ name, meaning }) =>
-        element(
-          'div',
-          { class: 'card', 'data-metric': name, title: meaning },
-          element('dt', {}, metricTitle(name) + (name === 'fBeta' ? ` (beta ${report.beta})` : '')),
-          element('dd', {}, formatOf(name)(definedValue(report, name))),
-          intervals?.[name] && element('dd', { class: 'interval' }, intervals[name].map(formatOf(name)).join(' to ')),
-        ),
-      ),
-  );
+const headlineOf = (text: string, { intervals, level = 0.95 }: Report): Child =>
+  element('p', { class: 'headline' }, text, intervals && `, with ${showPercent(level)} intervals`);
+
+/** The options that a note mentions become code. */
+function prose(wording: Wording): Child {
+  if (typeof wording === 'string') return wording;
+  return 'option' in wording ? element('code', {}, spoken(wording).slice(1, -1)) : wording.map(prose);
+}
+
+const notesOf = ({ notes }: Report | Comparison): Child =>
+  notes.length > 0 &&
+  card('notes', element('h2', {}, 'Notes'), list(notes.map(({ message, wording = message }) => prose(wording))));
+
+function groupsOf(report: Report): Child {
+  const { groups } = listedGroups(report, MAX_TABLE_ROWS);
+  const rowData = groups.map((group) => ({ 'data-group': report.groups?.indexOf(group) }));
+  return cards(groupSection(report, MAX_TABLE_ROWS), '', rowData);
+}
+
+function metricsOf(report: Report): Child {
+  const also = [...Object.keys(ownMetrics(report)), 'maxCalibrationError', 'netBenefit'];
+  return cards(metricSection(report, also).map(withMeanings), 'metrics');
 }
 
 /** A page has the room to say what each metric is. */
@@ -54,23 +57,23 @@ function withMeanings(block: Block): Block {
 }
 
 export const REPORT_SECTIONS = {
-  headline: (report) => element('p', { class: 'headline' }, headline(report)),
-  notes: (report) => cards(noteSection(report), 'notes'),
+  headline: (report) => headlineOf(headline(report), report),
+  notes: notesOf,
   summary: tiles,
-  metrics: (report) => cards(metricSection(report).map(withMeanings), 'metrics'),
+  metrics: metricsOf,
   classes: (report) => cards(classSection(report, MAX_TABLE_ROWS)),
   matrix: (report) => cards(matrixSection(report)),
   folds: (report) => cards(foldSection(report)),
-  groups: (report) => cards(groupSection(report, MAX_TABLE_ROWS)),
+  groups: groupsOf,
 } satisfies Record<string, (report: Report) => Child>;
 
 export const COMPARISON_SECTIONS = {
   headline(comparison) {
     const [opening] = comparisonBlocks(comparison);
-    return opening.kind === 'paragraph' && element('p', { class: 'headline' }, opening.text);
+    return opening.kind === 'paragraph' && headlineOf(opening.text, Object.values(comparison.models)[0]);
   },
   verdict: (comparison) => cards([heading('Verdict'), paragraph(verdictInWords(comparison))], 'verdict'),
-  notes: (comparison) => cards(noteSection(comparison), 'notes'),
+  notes: notesOf,
   models: (comparison) => cards(rankingSection(comparison)),
   thresholds: (comparison) => cards(thresholdSection(comparison)),
   differences: (comparison) => cards(differenceSection(comparison)),
