@@ -12,7 +12,8 @@ import {
 import { printHeader, printRow } from './print.js';
 
 const trials = Number(process.argv[2] ?? 2000);
-const SCENARIOS = [...TUNED, ...CLUSTERED, ...HELD_OUT].filter(({ name }) => name.includes(process.argv[3] ?? ''));
+const marked = HELD_OUT.map((scenario) => ({ ...scenario, name: `${scenario.name} (held out)` }));
+const SCENARIOS = [...TUNED, ...CLUSTERED, ...marked].filter(({ name }) => name.includes(process.argv[3] ?? ''));
 /** Few, for speed, and such that 2.5% of one more is a whole number. */
 const RESAMPLES = 239;
 

@@ -19,6 +19,8 @@ const MANY_CLUSTERS = 500;
 export interface Spread {
   variance: number;
   freedom: number;
+  /** Of the estimate: Σs³ / (Σs²)^1.5, over the clusters' sums. */
+  skewness: number;
 }
 
 /** Each cluster's weight under each code, and the products of those summed over the clusters. */
@@ -92,7 +94,7 @@ export class Clustering {
       byCode.products.map((product, at) => product * centred[at % length] * centred[Math.floor(at / length)]),
     );
     const independent = total(centred.map((value, code) => value * value * byCode.masses[code]));
-    return { variance: (square * this.count) / (this.count - 1), freedom: Infinity, independent };
+    return { variance: (square * this.count) / (this.count - 1), freedom: Infinity, skewness: 0, independent };
   }
 
   /** Of one model's metric less another's, whose rows are in `other`. */
@@ -107,17 +109,18 @@ export class Clustering {
    * that hold a rare class, count as few. Sums about a mean that they themselves set are too small by 1/freedom.
    */
   private spreadOfSums(sums: Float64Array): Spread {
-    let [square, fourth] = [0, 0];
+    let [square, cube, fourth] = [0, 0, 0];
     for (let id = 0; id < sums.length; id++) {
       const own = sums[id] * sums[id];
       square += own;
+      cube += own * sums[id];
       fourth += own * own;
     }
     const freedom = Math.min(
       this.count - 1,
       (2 * square * square) / Math.max(0, fourth - (square * square) / this.count) || Infinity,
     );
-    return { variance: square * (1 + 1 / freedom), freedom };
+    return { variance: square * (1 + 1 / freedom), freedom, skewness: cube / square ** 1.5 || 0 };
   }
 
   /** Each cluster's sum of centred influences. */

@@ -10,6 +10,9 @@ import { intervalsOf } from '../intervals/intervals.js';
 import type { Interval, Settings } from '../settings.js';
 import type { Clustering } from './clustering.js';
 
+/** With more, the misses that skew adds on one side are made up for on the other, and its correction fades. */
+const FEW_CLUSTERS = 30;
+
 export function clusteredIntervals(sample: RowSample, clustering: Clustering, settings: Settings): Intervals {
   const influences = influencesOf(sample);
   return intervalsOf(sample, settings, (interval, value, metric) => {
@@ -19,8 +22,13 @@ export function clusteredIntervals(sample: RowSample, clustering: Clustering, se
     if (!clustering.isEnough(spread)) return 'few-clusters';
     // Rows that are all right, or all wrong, do not show how alike a cluster's are. They are taken to be all alike.
     const effect = spread.independent > 0 ? spread.variance / spread.independent : clustering.greatestEffect;
-    const factor = (Math.sqrt(effect) * studentFromNormal(settings.z, spread.freedom)) / settings.z;
-    return interval.map((end) => stretched(end, value, factor, metric.range)) as Interval;
+    const t = studentFromNormal(settings.z, spread.freedom);
+    // Cornish and Fisher's term for a skewed mean. It lengthens the side of the long tail, and never shortens the other.
+    const lean = (Math.min(1, FEW_CLUSTERS / clustering.count) * (spread.skewness * (2 * t * t + 1))) / 6;
+    return interval.map((end, isUpper) => {
+      const reach = t + Math.max(0, isUpper ? lean : -lean);
+      return stretched(end, value, (Math.sqrt(effect) * reach) / settings.z, metric.range);
+    }) as Interval;
   });
 }
 
