@@ -4,7 +4,7 @@ import { showLocation } from '../errors/error.js';
 import { show, showList } from '../errors/show.js';
 import type { Wording } from '../errors/wording.js';
 import { occurs } from '../metrics/averages.js';
-import { isGoal } from '../options/types.js';
+import { isGoal, type Options } from '../options/types.js';
 import type { ReportContext } from './context.js';
 import type { Measured } from './evidence.js';
 import { plural, showMetric, showPercent } from './format.js';
@@ -71,9 +71,12 @@ const imbalanced: NoteRule = (report, { supports }) => {
   );
 };
 
-const noBetterThanMajority: NoteRule = ({ metrics, labels }, { supports }) => {
+/** The caller has said what matters, so a threshold that leans, at some cost in accuracy, may be just what was asked for. */
+const hasGoal = ({ threshold, costs, beta }: Options): boolean => isGoal(threshold) || !!costs || beta !== undefined;
+
+const noBetterThanMajority: NoteRule = ({ metrics, labels }, { supports, evidence }) => {
   const { accuracy, majorityAccuracy } = metrics;
-  if (!(accuracy <= majorityAccuracy + 1e-12 && accuracy < 1)) return undefined;
+  if (hasGoal(evidence.options) || !(accuracy <= majorityAccuracy + 1e-12 && accuracy < 1)) return undefined;
   const majority = labels[supports.reduce((most, support, index) => (support > supports[most] ? index : most), 0)];
   return `The model's accuracy, ${showMetric(accuracy)}, is no better than always answering the majority class, ${show(majority)}, which gives ${showMetric(majorityAccuracy)}.`;
 };
@@ -81,9 +84,7 @@ const noBetterThanMajority: NoteRule = ({ metrics, labels }, { supports }) => {
 /** One kind of mistake is at least three times the other, and at least 10 rows more. */
 function outweighs(more: number, fewer: number, report: Report, measured: Measured): boolean {
   const { evidence } = measured;
-  const { threshold, costs, beta } = evidence.options;
-  // With a goal of the caller's, leaning may be just what was asked for.
-  if (isGoal(threshold) || costs || beta !== undefined || ranksBackwards(report, measured)) return false;
+  if (hasGoal(evidence.options) || ranksBackwards(report, measured)) return false;
   const rowsPerWeight = Math.max(1, report.samples / (evidence.counts?.total ?? 1));
   return more >= 3 * fewer && (more - fewer) * rowsPerWeight >= 10;
 }

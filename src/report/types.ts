@@ -142,6 +142,8 @@ export interface Comparison {
   /** Every pair of models in the order given, on each tested metric that has a value for both. */
   differences: Difference[];
   verdict: Verdict;
+  /** The model that the others are shown against, where the command was given one. */
+  baseline?: string;
   /** For each pair of models that label the same classes, the rows that only one of the two gets right. */
   changes: Change[];
   /** Of the intervals. */
