@@ -43,7 +43,7 @@ export interface Chunk {
   rows: number;
   /** In the order wanted, as the file has them. Their arrays are lent until the next chunk is asked for. */
   columns: RawColumn[];
-  /** In the order of their rows. */
+  /** Only of the columns that defer them. */
   faults?: Fault[];
   /** With `skipBadRows`: those passed over since the chunk before. A chunk may then have no rows. */
   badRows?: BadRows;
@@ -90,6 +90,17 @@ export interface Table {
   only?(rows: readonly number[]): Table;
   /** Gives back what reading borrowed. The source stays open. */
   close?(): void;
+}
+
+/** The table with other columns or rows. `wrapPart` does the same for a table of only some rows. */
+export function wrapTable(
+  table: Table,
+  { columns, read }: Pick<Table, 'columns' | 'read'>,
+  wrapPart: (part: Table) => Table,
+): Table {
+  const pick = table.only?.bind(table);
+  const only = pick && ((rows: readonly number[]) => wrapPart(pick(rows)));
+  return Object.create(table, { columns: { value: columns }, read: { value: read }, only: { value: only } });
 }
 
 /** Spans shorten toward the end, so that there are few of them and threads still finish together. */

@@ -1,12 +1,15 @@
 // Reading all of a file set's pieces into one gatherer, in their order, on as many threads as pay.
 
 import { AciertoError } from '../../errors/error.js';
+import { show } from '../../errors/show.js';
+import { option, say } from '../../errors/wording.js';
 import { type Merger, mergeInOrder } from '../../parallel/ordered.js';
 import { Round } from '../../parallel/round.js';
 import { type BadRows, mergeBadRows } from '../../tally/provenance.js';
 import { BatchReader } from '../batches.js';
 import { adoptFindings } from '../schema/findings.js';
 import { needsMatching } from '../schema/matching.js';
+import { listOf } from '../schema/names.js';
 import type { Plan } from '../schema/plan.js';
 import type { FileSet } from './file-set.js';
 import type { Gatherer, GathererName } from './gatherers.js';
@@ -21,6 +24,7 @@ export type Sink = { kind: GathererName; gatherer: Gatherer } | { kind?: undefin
 /** Adds pieces in order, keeping track of where the next one truly starts. */
 class PieceMerger implements Merger<Outcome> {
   next = 0;
+  hasRows = false;
   badRows: BadRows | undefined;
   /** Called before each batch that is read in its turn. */
   onBatch = (): void => {};
@@ -52,6 +56,7 @@ class PieceMerger implements Merger<Outcome> {
     }
     // The start, the line numbers and the rows before are all certain now, so a refusal is real.
     const end = await readPiece(files.tables, this.reader, piece, (batch, read) => {
+      this.hasRows = true;
       this.onBatch();
       sink.gatherer.add(batch, name);
       files.tick(batch.rows, this.bytes + read);
@@ -90,6 +95,7 @@ class PieceMerger implements Merger<Outcome> {
     const placed = badRows && { ...badRows, locations: badRows.locations.map((one) => shiftedBy(lines, one)) };
     this.badRows = mergeBadRows(this.badRows, placed);
     this.bytes += bytes;
+    this.hasRows ||= rows > 0;
     this.files.tick(rows, Math.round(this.bytes));
   }
 }
@@ -118,5 +124,13 @@ export async function gather(files: FileSet, plan: Plan, sink: Sink): Promise<Ba
   } finally {
     await round?.stop();
   }
+  const conditions = listOf(plan.reading.where);
+  if (conditions.length > 0 && !merger.hasRows)
+    throw new AciertoError(
+      'no-rows',
+      say`no row meets ${option('where')} ${conditions.map(show).join(' and ')}.`,
+      say`Check the spelling and letter case of each value; ${option('by')} lists those of a column.`,
+      { location: { file: files.name } },
+    );
   return merger.badRows;
 }

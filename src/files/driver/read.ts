@@ -22,8 +22,13 @@ export interface Read {
 function readInto<S extends Sink>(reading: Reading, sinkFor: (plan: Plan) => S): Promise<[Read, S['gatherer']]> {
   return withFiles(reading, async (files) => {
     const plan = files.makePlan();
+    const visit = reading.amend?.(plan, (await files.tables.open(0)).table);
     const sink = sinkFor(plan);
-    const badRows = await gather(files, plan, sink);
+    const add = (batch: FileBatch, file: string): void => {
+      visit?.(batch);
+      sink.gatherer.add(batch, file);
+    };
+    const badRows = await gather(files, plan, visit ? { gatherer: { add } } : sink);
     const provenance = { badRows, guessedScore: plan.guessedScore };
     return [{ name: files.name, plan, provenance, threads: files.threads }, sink.gatherer];
   });

@@ -1,3 +1,4 @@
+import { withFilter } from '../filter/filtered.js';
 import { closeAll, type Source } from '../io/source.js';
 import { type OpenHints, openTable } from '../open.js';
 import { withPartition } from '../partitions.js';
@@ -28,7 +29,7 @@ export class Tables {
     const input = this.inputs[index];
     const source = input.open();
     try {
-      const table = withPartition(await openTable(source, this.hints), input.partition ?? {});
+      const table = withFilter(withPartition(await openTable(source, this.hints), input.partition ?? {}), this.hints);
       this.current = { index, table, sources: [source] };
       return this.current;
     } catch (error) {

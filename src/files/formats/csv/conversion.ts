@@ -1,11 +1,13 @@
 // Windows of rows, turned into the wanted columns. Whatever is no data or cannot be read is passed over or refused here.
 
+import { CUT_OR_DAY } from '../../../dataset/groups.js';
 import type { Scanner } from '../../../engine/wasm/scan/scanner.js';
 import { AciertoError } from '../../../errors/error.js';
 import { show } from '../../../errors/show.js';
 import { option, say } from '../../../errors/wording.js';
 import { fileError, type Source } from '../../io/source.js';
 import { lenientText, NAME_THE_ENCODING, NOT_UTF8 } from '../../io/utf8.js';
+import type { Fault } from '../../table.js';
 import type { Dialect } from './dialect.js';
 import type { Gathering, Oddity, Target } from './gathering.js';
 import { type CsvHints, pairsByOrder } from './hints.js';
@@ -52,7 +54,7 @@ export class Conversion {
     private readonly file: CsvFile,
     private readonly gathering: Gathering,
   ) {
-    const { targets } = gathering;
+    const targets = gathering.targets.filter(({ use }) => use !== 'raw');
     this.numbers = new NumberReader(
       file.scanner,
       targets.some(({ use }) => use === 'number') ? file.dialect : { separator: '', sample: [] },
@@ -74,17 +76,19 @@ export class Conversion {
     fates.clear();
     const oddities = this.passRows(window);
     const known = labels.texts.length;
+    gathering.raw?.addWindow(this.file.scanner, 0, this.file.scanner.startAt(window.rows, 0));
     const columns = gathering.targets.map((target) => this.fill(target));
     if (this.ifCommas && this.numbers.marks.hasCommas) throw this.ifCommas;
     labels.learn();
     this.findNonData(columns);
-    for (const column of columns) this.finish(column);
+    const faults = columns.flatMap((column, wanted) => this.finish(column, wanted));
     if (window.isLast && !hints.hasLabels) this.checkLastRow(columns, known);
 
     const odd = [...fates].sort(([a], [b]) => a - b);
     for (const [row, kind] of odd) if (kind !== 'dropped') oddities.push({ row, kind, line: this.lineOf(row) });
     const dropped = odd.filter(([, fate]) => fate !== 'empty').map(([row]) => row);
     const lines = window.lines === window.rows - dropped.length ? firstLine : this.numberLines();
+    gathering.defer(faults, dropped);
     gathering.add(
       window.rows,
       lines,
@@ -121,14 +125,16 @@ export class Conversion {
     const { scanner, source, dialect, hints } = this.file;
     const { index, use } = target;
     const values = this.gathering.roomIn(target, this.rows);
-    if (use === 'id') readIds(scanner, index, values as Float64Array, target.texts, hints.quote);
+    if (use === 'raw') this.gathering.raw?.writeHandles(scanner, index, values as Float64Array);
+    else if (use === 'id') readIds(scanner, index, values as Float64Array, target.texts, hints.quote);
     else if (use !== 'label') {
       const { hard, assumed } = this.numbers.parse(index, values as Float64Array);
-      if (assumed) this.ifCommas ??= this.refusal(assumed.row, index, { ...UNCLEAR_MARK, value: assumed.value });
+      if (assumed)
+        this.ifCommas ??= this.refusal(this.lineOf(assumed.row), index, { ...UNCLEAR_MARK, value: assumed.value });
       return { index, use, values, hard };
     } else if (!scanner.codeTexts(index, values as Uint8Array | Int32Array)) {
       const reason = `column ${show(dialect.columns[index])} has over a million distinct values, which is the limit.`;
-      throw fileError(source, reason, 'Check that it holds labels, and not ids or scores.');
+      throw fileError(source, reason, `Check that it holds labels, and not ids or scores. ${CUT_OR_DAY}`);
     } else if (values instanceof Uint8Array && scanner.textCount > 256) {
       target.values = new Int32Array(target.values);
       return this.fill(target);
@@ -141,7 +147,7 @@ export class Conversion {
     const coded = columns.filter(({ use }) => use === 'label');
     const candidates = coded[0]
       ? labels.rowsWith('suspect', coded[0].values)
-      : columns.find(({ use }) => use !== 'id')?.hard;
+      : columns.find(({ use }) => use === 'number')?.hard;
     for (const row of candidates ?? []) {
       const fate = coded.every(({ values }) => labels.has('suspect', values[row])) && this.fateOf(row);
       if (fate) this.fates.set(row, fate);
@@ -173,15 +179,20 @@ export class Conversion {
     return this.keepsEmptyRows ? undefined : 'dropped';
   }
 
-  /** Reads the hard numbers, and finds the cells that cannot be read. */
-  private finish({ index, use, values, hard }: Filled): void {
+  /** Reads the hard numbers, and finds the cells that cannot be read. Returns those that are deferred. */
+  private finish({ index, use, values, hard }: Filled, wanted: number): Fault[] {
+    const faults: Fault[] = [];
     for (const row of use === 'label' ? this.file.labels.rowsWith('undecoded', values) : hard) {
       if (this.fates.has(row)) continue;
       const value = use === 'label' ? UNDECODED : this.numbers.parseHard(row, index);
       if (typeof value === 'number') values[row] = value;
-      else if (value.isBadRow && this.file.hints.skipBadRows) this.fates.set(row, 'bad');
-      else throw this.refusal(row, index, value);
+      else if (this.gathering.targets[wanted].defersFaults) {
+        const line = this.lineOf(row);
+        faults.push({ row, wanted, isBadRow: value.isBadRow, refusal: () => this.refusal(line, index, value) });
+      } else if (value.isBadRow && this.file.hints.skipBadRows) this.fates.set(row, 'bad');
+      else throw this.refusal(this.lineOf(row), index, value);
     }
+    return faults;
   }
 
   /** Refuses a last row that is called "Total" and would bring a class of its own. `known` codes were met before. */
@@ -205,9 +216,9 @@ export class Conversion {
     );
   }
 
-  private refusal(row: number, column: number, { reason, advice, value, isBadRow }: CellFault): AciertoError {
+  private refusal(line: number, column: number, { reason, advice, value, isBadRow }: CellFault): AciertoError {
     const { source, dialect } = this.file;
-    const location = { file: source.name, line: this.lineOf(row), column: dialect.columns[column] };
+    const location = { file: source.name, line, column: dialect.columns[column] };
     return new AciertoError('invalid-file', reason, isBadRow ? say`${advice} ${OR_SKIP}` : advice, { location, value });
   }
 

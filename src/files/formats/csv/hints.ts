@@ -6,6 +6,8 @@ import type { ReadingOptions } from '../../options.js';
 export interface CsvHints extends Pick<ReadingOptions, 'separator' | 'quote' | 'header' | 'skipBadRows' | 'id'> {
   /** Columns that the caller has named. */
   names: readonly string[];
+  /** Columns to work out from those, such as `day(ts)`. */
+  derived?: readonly string[];
   /** A file that holds one role may be a bare column or matrix, with no names to find. */
   isOneRole?: boolean;
   /** Whether the classes are declared, so that a row of totals is refused by them. */

@@ -3,6 +3,8 @@
 import { Scanner } from '../../../engine/wasm/scan/scanner.js';
 
 import type { Source } from '../../io/source.js';
+import { lenientText } from '../../io/utf8.js';
+import { RawCells } from '../../raw-cells.js';
 import { columnIndex } from '../../schema/names.js';
 import { byteSpans, CHUNK_CELLS, type Chunk, type Covered, type Span, type Table, type Wanted } from '../../table.js';
 import { parseLabel } from '../../values/spelling.js';
@@ -13,6 +15,7 @@ import { firstLineUnclear } from './header.js';
 import type { CsvHints } from './hints.js';
 import { LabelTexts } from './labels.js';
 import { NonData } from './non-data.js';
+import { unquoted } from './text.js';
 import { WindowCutter } from './windows.js';
 
 export type { CsvHints };
@@ -38,6 +41,7 @@ class CsvTable implements Table {
   guesses: readonly string[];
   /** Arrays from spans already read, whose pages are mapped. */
   private readonly spare: Target['values'][] = [];
+  private readonly raw = new RawCells((bytes) => unquoted(lenientText(bytes), this.file.hints.quote) || null);
 
   constructor(private readonly file: CsvFile) {
     this.name = file.source.name;
@@ -61,7 +65,8 @@ class CsvTable implements Table {
     const start =
       span && firstLine === undefined ? await cutter.guessRowStart(span.start) : (span?.start ?? dialect.position);
     const targets = wanted.map((one) => this.targetFor(one));
-    const gathering = new Gathering(source.name, targets);
+    const gathering = new Gathering(source.name, targets, wanted.some(({ raw }) => raw) ? this.raw : undefined);
+    this.raw.rewind();
     const conversion = new Conversion(this.file, gathering);
     const { doubt } = dialect;
     let [position, line, timesMet] = [start, firstLine ?? 1, 0];
@@ -70,7 +75,9 @@ class CsvTable implements Table {
       const window = await cutter.next(position, line, end - position);
       conversion.add(window, line);
       [position, line, isLast] = [position + window.bytes, line + window.lines, window.isLast];
-      if (gathering.size === 0 || !(isLast || position >= end || gathering.size >= CHUNK_CELLS)) continue;
+      const isFull = gathering.size >= CHUNK_CELLS || this.raw.isFull;
+      if (gathering.size === 0) this.raw.rewind();
+      if (gathering.size === 0 || !(isLast || position >= end || isFull)) continue;
       const hasCommas = targets.some(
         ({ index, use }) => use === 'number' && conversion.numbers.marks.of(index) === ',',
       );
@@ -85,12 +92,13 @@ class CsvTable implements Table {
     return { start, end: Math.min(position, source.size ?? Infinity), lines: line - (firstLine ?? 1) };
   }
 
-  private targetFor({ column, use }: Wanted): Target {
+  private targetFor({ column, raw, defersFaults, ...wanted }: Wanted): Target {
+    const use = raw ? 'raw' : wanted.use;
     const Codes = this.file.scanner.textCount > 256 ? Int32Array : Uint8Array;
     const Type = use === 'label' ? Codes : Float64Array;
     const spare = this.spare.findIndex((values) => values instanceof Type);
     const values = spare < 0 ? new Type(0) : this.spare.splice(spare, 1)[0];
-    return { index: columnIndex(this.columns, column), use, values, texts: [] };
+    return { index: columnIndex(this.columns, column), use, defersFaults, values, texts: [] };
   }
 }
 

@@ -57,6 +57,32 @@ export class LeafReader {
     this.values.forgetMany();
   }
 
+  /** Leaves a row group half read, for another. */
+  restart(group: RowGroup): void {
+    for (const queue of [this.values.queue, this.repetitions, this.definitions]) queue.take(queue.count);
+    for (const counts of [this.held, this.due]) [counts.entries, counts.rows] = [0, 0];
+    this.start([group]);
+  }
+
+  /** Passes over rows of one row group, which has more. Whole pages of a leaf that is in no list are not decompressed. */
+  async skip(rows: number): Promise<void> {
+    const { held, due, pages } = this;
+    let left = rows;
+    while (left > 0) {
+      if (held.rows === 0 && this.leaf.repetition === 0) {
+        if (due.entries === 0) await this.openChunk(this.groups.pop() as RowGroup);
+        const page = await pages.next(left);
+        if (page.isDictionary) this.values.readDictionary(page);
+        else if (!page.isSkipped) this.add(page);
+        else [left, due.entries, due.rows] = [left - page.count, due.entries - page.count, due.rows - page.count];
+        continue;
+      }
+      const count = Math.min(left, Math.max(1, held.rows));
+      await this.take(count);
+      left -= count;
+    }
+  }
+
   /** The entries last until this is next called. */
   async take(rows: number): Promise<Entries> {
     const { held, due, leaf, definitions } = this;

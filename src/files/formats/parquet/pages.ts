@@ -16,6 +16,8 @@ export interface Extent {
 
 export interface Page extends Extent {
   isDictionary: boolean;
+  /** Its bytes were not read. */
+  isSkipped: boolean;
   /** Its entries, nulls among them. */
   count: number;
   encoding: number;
@@ -96,9 +98,9 @@ export class PageReader {
     this.held = { start: this.position, end: this.position };
   }
 
-  /** The page's bytes last until the next is asked for. */
-  async next(): Promise<Page> {
-    for (let ahead = WINDOW; ; ) {
+  /** The page's bytes last until the next is asked for. A data page with at most `unwanted` entries is skipped. */
+  async next(unwanted = -1): Promise<Page> {
+    for (let ahead = unwanted < 0 ? WINDOW : HEADER; ; ) {
       if (this.position >= this.end) throw new Error('a column has fewer values than the footer says');
       const start = this.window.address + this.position - this.held.start;
       const length = this.held.end - this.position;
@@ -106,6 +108,12 @@ export class PageReader {
       const stored = header.field(STORED_SIZE);
       const needed = body < 0 ? length + 1 : body - start + stored;
       if (!(needed <= this.end - this.position) || (body >= 0 && stored < 0)) throw endsEarly();
+      const count = body < 0 ? Number.NaN : header.field(COUNT, header.field(TYPE) === DATA ? OF_DATA : OF_DATA_V2);
+      if (count >= 0 && count <= unwanted) {
+        this.position += needed;
+        if (needed > length) this.held = { start: this.position, end: this.position };
+        return { isDictionary: false, isSkipped: true, count, encoding: Encoding.plain, start: 0, end: 0 };
+      }
       if (needed > length) {
         ahead = body < 0 ? Math.max(ahead, 4 * length) : stored < LARGE_PAGE ? WINDOW : needed + HEADER;
         await this.load(Math.max(ahead, needed));
@@ -135,6 +143,7 @@ export class PageReader {
     const encoding = header.field(type === DATA_V2 ? V2.encoding : V1.encoding, own);
     const page: Page = {
       isDictionary: type === DICTIONARY,
+      isSkipped: false,
       count,
       encoding,
       start,

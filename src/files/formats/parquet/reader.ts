@@ -9,10 +9,11 @@ import { defaultEngine } from '../../../engine/engine.js';
 import type { EngineChoice } from '../../../options/types.js';
 import { damaged, type Source, seekable } from '../../io/source.js';
 import { follow, keysOfPath } from '../../schema/paths.js';
-import type { Chunk, Covered, Span, Table, Wanted } from '../../table.js';
+import type { Chunk, Chunks, Covered, Span, Table, Wanted } from '../../table.js';
 import { CHUNK_CELLS, rowLocator } from '../../table.js';
 import { parseJson } from '../json/values.js';
 import { ColumnAssembler, matchKeys } from './assemble.js';
+import { mayMatchIn } from './bounds.js';
 import { isOrdered, metadataOf, readFooter } from './footer.js';
 import { kindOf } from './kinds.js';
 import { type Entries, LeafReader } from './leaf.js';
@@ -96,21 +97,23 @@ class ParquetTable implements Table {
     let reading: Reading | undefined;
     try {
       reading = this.readingFor(wanted);
+      const routes = wanted.map(({ column }) => routeTo(this.shape, column, this.name));
+      const mayMatch = (group: number): boolean =>
+        wanted.every((one, at) => mayMatchIn(this.groups[group], routes[at], one));
       for (let first = start, stop = start; first < end; first = stop) {
+        if (!mayMatch(first)) {
+          stop++;
+          continue;
+        }
         // Small row groups share a chunk, and a large one is cut evenly.
         let cells = 0;
-        while (stop < end && cells < CHUNK_CELLS / 2) cells += cellsIn(this.groups[stop++], reading.leaves);
+        while (stop < end && cells < CHUNK_CELLS / 2 && mayMatch(stop))
+          cells += cellsIn(this.groups[stop++], reading.leaves);
         for (const leaf of reading.leaves) leaf.start(this.groups.slice(first, stop));
         const [firstRow, endRow] = [this.firstRows[first], this.firstRows[stop]];
         const step = Math.ceil((endRow - firstRow) / Math.max(1, Math.round(cells / CHUNK_CELLS)));
         for (let row = firstRow; row < endRow; row += step) {
-          const [rows, taken] = [Math.min(step, endRow - row), new Map<LeafReader, Entries>()];
-          for (const leaf of reading.leaves) taken.set(leaf, await leaf.take(rows));
-          yield {
-            rows,
-            columns: reading.columns.map((assemble) => assemble(taken)),
-            locate: rowLocator(this.name, row),
-          };
+          yield await this.take(reading, row, Math.min(step, endRow - row));
         }
       }
       this.idle = reading;
@@ -119,6 +122,38 @@ class ParquetTable implements Table {
       if (reading) spare = new WeakRef(reading.memory);
       throw damaged(this.source, 'Parquet', error);
     }
+  }
+
+  only(rows: readonly number[]): Table {
+    return Object.create(this, { read: { value: (wanted: readonly Wanted[]) => this.readRows(wanted, rows) } });
+  }
+
+  /** A chunk for each row. */
+  private async *readRows(wanted: readonly Wanted[], rows: readonly number[]): Chunks {
+    try {
+      const reading = this.readingFor(wanted);
+      let [group, next] = [-1, 0];
+      for (const row of rows) {
+        if (row >= this.firstRows[group + 1]) {
+          while (row >= this.firstRows[group + 1]) next = this.firstRows[++group];
+          for (const leaf of reading.leaves) leaf.restart(this.groups[group]);
+        }
+        for (const leaf of reading.leaves) await leaf.skip(row - next);
+        yield await this.take(reading, row, 1);
+        next = row + 1;
+      }
+      // Its leaves stand in the middle of a row group, so only its memory serves again.
+      spare = new WeakRef(reading.memory);
+      return undefined;
+    } catch (error) {
+      throw damaged(this.source, 'Parquet', error);
+    }
+  }
+
+  private async take({ leaves, columns }: Reading, firstRow: number, rows: number): Promise<Chunk> {
+    const taken = new Map<LeafReader, Entries>();
+    for (const leaf of leaves) taken.set(leaf, await leaf.take(rows));
+    return { rows, columns: columns.map((assemble) => assemble(taken)), locate: rowLocator(this.name, firstRow) };
   }
 
   close(): void {
