@@ -5,6 +5,7 @@ import { columnOfHalves } from '../../../dataset/floats.js';
 import { ARRAY_TYPES, type NumericArray, U8 } from '../../../engine/arrays.js';
 import { type DecodingMemory, Region } from '../../../engine/decode.js';
 import type { Wanted } from '../../table.js';
+import { itemShapeOf } from './item-shape.js';
 import type { Entries, LeafReader } from './leaf.js';
 import { pickEntries } from './picking.js';
 import { type Route, takesAll } from './schema.js';
@@ -77,7 +78,9 @@ export class ColumnAssembler {
     };
     const slots =
       steps.length === 0 ? all : steps.every(takesAll) ? this.inLists(entries, all) : this.picked(entries, keyMatches);
-    return { ...this.valuesIn(slots), rows: entries.rows, lists: slots.lists };
+    const isTensor = steps.length > 1 && steps.every(takesAll);
+    const itemShape = isTensor ? itemShapeOf(this.memory.bytes, entries, steps) : undefined;
+    return { ...this.valuesIn(slots), rows: entries.rows, lists: slots.lists, ...(itemShape && { itemShape }) };
   }
 
   /** A list that is empty or missing has an entry, which gets no slot. */

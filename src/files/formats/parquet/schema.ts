@@ -87,7 +87,7 @@ export interface Step {
 
 export interface Route {
   leaf: Leaf;
-  /** Outermost first. At most one takes every item. */
+  /** Outermost first. At most one takes every item, unless all do. */
   steps: Step[];
   /** What is left of the path, which leads into a leaf of JSON text. */
   rest: string;
@@ -129,11 +129,11 @@ export function routeTo(root: Struct, column: string, file: string): Route {
     const text = bracketed ?? dotted;
     if (taken) steps.push(keys ? { definition, key: { text, leaf: keys } } : { definition, index: Number(text) });
     else if (keys) throw refusal('holds maps', `Name one of their keys, as in ${show(`${here()}.key`)}.`);
-    else if (steps.some(takesAll))
-      throw refusal('holds lists within lists', `Name one of them, as in ${show(`${here()}[0]`)}.`);
     else steps.push({ definition });
     [shape, rest] = [item, rest.slice(taken.length)];
   }
+  if (steps.filter(takesAll).length > 1 && !steps.every(takesAll))
+    throw refusal('holds lists within lists', `Name one of them, as in ${show(`${here()}[0]`)}.`);
   if (rest && !holdsJson(shape)) throw refusal('holds plain values', 'Name it alone.');
   return { leaf: shape, steps, rest };
 }
