@@ -3,7 +3,7 @@
 export { appendCodes, integerExtent, mapBytes, pad, toBytes } from './codes';
 export { countBinary, countKeys, countPairs, drainCounts, foldPairs, interleave, marginKeys, packPairs } from './count';
 export { floatExtent, widen } from './floats';
-export { rowOutcomes, sumIndicators } from './indicators';
+export { hasKnownCellInEachRow, rowOutcomes, sumIndicators } from './indicators';
 export { intern, joinCodes } from './intern';
 export { keepRows } from './keep';
 export { joinLanes } from './lanes';

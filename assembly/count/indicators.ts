@@ -1,6 +1,18 @@
-// Multilabel rows of 0/1 bytes. Both kernels read up to 15 bytes past the last row, and use none of them.
+// Multilabel rows of 0/1 bytes. A truth byte above 1 masks its cell, whose prediction is then not looked at.
+// The kernels read up to 15 bytes past the last row, and use none of them.
 
-import { orLanes } from '../vectors';
+/** A bit for each of the next 16 bytes that is among the `left` of its row. */
+// @ts-ignore: decorator
+@inline
+function inRowBits(left: usize): i32 {
+  return (1 << i32(min(16, left))) - 1;
+}
+
+// @ts-ignore: decorator
+@inline
+function areKnown(truth: v128): v128 {
+  return i8x16.le_u(truth, i8x16.splat(1));
+}
 
 // @ts-ignore: decorator
 @inline
@@ -14,45 +26,63 @@ function addWidened(sums: usize, bytes: v128): void {
 }
 
 /**
- * Adds each column's count of ones to three tables of u32, `stride` bytes apart: in truth, in predicted, in both.
- * A strip of 16 columns is summed down 255 rows at a time, which is what a byte lane holds. False on any other byte than 0 or 1.
+ * Adds each column's counts to four tables of u32, `stride` bytes apart: its ones in truth, in predicted and in both, and
+ * its known cells. A strip of 16 columns is summed down 255 rows at a time, which is what a byte lane holds.
+ * False if a cell is masked by another byte than `mask`, or a known cell's prediction is neither 0 nor 1.
  */
 export function sumIndicators(
   truth: usize,
   predicted: usize,
   rows: usize,
   width: usize,
+  mask: i32,
   sums: usize,
   stride: usize,
 ): bool {
-  let bits: u32 = 0;
-  const end = rows * width;
+  let strays = 0;
+  const end = rows * width,
+    masks = i8x16.splat(<i8>mask);
   for (let block: usize = 0; block < end; block += 255 * width) {
     const stop = min(end, block + 255 * width);
     for (let strip: usize = 0; strip < width; strip += 16) {
       let inTruth = i32x4.splat(0),
         inPredicted = inTruth,
         inBoth = inTruth,
-        seen = inTruth;
-      for (let at = block + strip; at < stop; at += width) {
-        const a = v128.load(truth + at),
-          b = v128.load(predicted + at);
-        seen = v128.or(seen, v128.or(a, b));
+        known = inTruth,
+        otherMasks = inTruth,
+        given = inTruth;
+      let at = block + strip;
+      do {
+        const cells = v128.load(truth + at),
+          isKnown = areKnown(cells);
+        const a = v128.and(cells, isKnown),
+          b = v128.and(v128.load(predicted + at), isKnown);
+        otherMasks = v128.or(otherMasks, v128.andnot(v128.xor(cells, masks), isKnown));
+        given = v128.or(given, b);
         inTruth = i8x16.add(inTruth, a);
         inPredicted = i8x16.add(inPredicted, b);
         inBoth = i8x16.add(inBoth, v128.and(a, b));
-      }
-      const inRow = i8x16.lt_s(
-        i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
-        i8x16.splat(<i8>min(16, width - strip)),
-      );
-      bits |= orLanes(v128.and(seen, inRow));
+        known = i8x16.sub(known, isKnown);
+      } while ((at += width) < stop);
+      const isSound = v128.and(i8x16.eq(otherMasks, i8x16.splat(0)), areKnown(given));
+      strays |= ~i8x16.bitmask(isSound) & inRowBits(width - strip);
       addWidened(sums + strip * 4, inTruth);
       addWidened(sums + strip * 4 + stride, inPredicted);
       addWidened(sums + strip * 4 + 2 * stride, inBoth);
+      addWidened(sums + strip * 4 + 3 * stride, known);
     }
   }
-  return (bits & 0xfefefefe) == 0;
+  return strays == 0;
+}
+
+export function hasKnownCellInEachRow(truth: usize, rows: usize, width: usize): bool {
+  const end = truth + rows * width;
+  do {
+    let at: usize = 0;
+    while (!(i8x16.bitmask(areKnown(v128.load(truth + at))) & inRowBits(width - at)))
+      if ((at += 16) >= width) return false;
+  } while ((truth += width) < end);
+  return true;
 }
 
 /** Writes each row's true positives, false positives and false negatives, as three columns of u32. */
@@ -70,9 +100,10 @@ export function rowOutcomes(
       inTruth = 0,
       inPredicted = 0;
     for (let at: usize = 0; at < width; at += 16) {
-      const inRow = (1 << (<i32>min(16, width - at))) - 1;
-      const a = i8x16.bitmask(i16x8.shl(v128.load(truth + at), 7)) & inRow;
-      const b = i8x16.bitmask(i16x8.shl(v128.load(predicted + at), 7)) & inRow;
+      const cells = v128.load(truth + at),
+        known = i8x16.bitmask(areKnown(cells)) & inRowBits(width - at);
+      const a = i8x16.bitmask(i16x8.shl(cells, 7)) & known;
+      const b = i8x16.bitmask(i16x8.shl(v128.load(predicted + at), 7)) & known;
       tp += popcnt(a & b);
       inTruth += popcnt(a);
       inPredicted += popcnt(b);

@@ -107,11 +107,11 @@ export function flagAtCutoffs(size: i32, scores: usize, cutoffs: usize, count: u
   else flagOf<f64>(scores, cutoffs, count, flags);
 }
 
-/** A bit for each of sixteen bytes that are 0 or 1. */
+/** A bit for each of sixteen bytes: whether it is 1. */
 // @ts-ignore: decorator
 @inline
 function onesAt(bytes: usize): u64 {
-  return <u64>i8x16.bitmask(i16x8.shl(v128.load(bytes), 7));
+  return <u64>i8x16.bitmask(i8x16.eq(v128.load(bytes), i8x16.splat(1)));
 }
 
 /** A bit for each 1 among the next 64 bytes, or the `left` that there are. */

@@ -7,6 +7,7 @@ export { dealPairs, orderPairs, spreadInfluences, stepInfluences, sumPulls, sumS
 export { keepRange } from './range';
 export { rankLabels } from './label-ranks';
 export { findSlots, indexPivots, keepSlots, listCorners, listPivots, sumPairsLost, weighSlots } from './lookup';
+export { maskScores } from './masks';
 export { rankRows, sumRows } from './matrix-rows';
 export { binaryRows, lossGaps, sumLosses, toLogLosses } from './losses';
 export { sumMoments } from './moments';

@@ -1,6 +1,7 @@
 // How each multilabel row ranks its own labels.
 
 import { onesAmong } from './columns';
+import { countMasked, hasMasked, maskScoresOf } from './masks';
 import { columnsFrom, countLanes } from './matrix-rows';
 import { claim } from './partition';
 
@@ -55,7 +56,7 @@ function countEachAtLeast<F>(scores: usize, width: usize, sorted: usize, count: 
     const score = load<F>(scores);
     let place: usize = 0;
     for (let left = count; left > 0; left >>= 1)
-      place += (left - (left >> 1)) & -usize(load<F>(sorted + (place + (left >> 1)) * sizeof<F>()) > score);
+      place += (left - (left >> 1)) & -usize(!(score >= load<F>(sorted + (place + (left >> 1)) * sizeof<F>())));
     claim(counts + place * 4);
   }
   for (let at = counts + 4; at < counts + count * 4; at += 4) store<u32>(at, load<u32>(at) + load<u32>(at - 4));
@@ -70,6 +71,8 @@ function rankLabelsOf<F>(
   counts: usize,
   results: usize,
 ): void {
+  const hasMasks = hasMasked(truth, rows * width);
+  if (hasMasks) maskScoresOf<F>(scores, truth, rows * width);
   for (let row: usize = 0; row < rows; row++, scores += width * sizeof<F>(), truth += width) {
     const count = sortTrueScores<F>(scores, truth, width, sorted);
     countEachAtLeast<F>(scores, width, sorted, count, counts);
@@ -83,8 +86,9 @@ function rankLabelsOf<F>(
       inversions += rank - <f64>through;
       precision += <f64>through / rank;
     }
+    const falseLabels = width - count - (hasMasks ? countMasked(truth, width) : 0);
     store<f64>(results + row * 8, rank);
-    store<f64>(results + (rows + row) * 8, inversions > 0 ? inversions / (<f64>count * <f64>(width - count)) : 0);
+    store<f64>(results + (rows + row) * 8, inversions > 0 ? inversions / (<f64>count * <f64>falseLabels) : 0);
     store<f64>(results + (2 * rows + row) * 8, count ? precision / <f64>count : 1);
   }
 }

@@ -1,5 +1,5 @@
 import type { FloatArray } from '../engine/arrays.js';
-import { extentOf, highestColumns } from '../engine/count.js';
+import { highestColumns } from '../engine/count.js';
 import type { Axis, Extent } from '../engine/types.js';
 import type { Place } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
@@ -13,6 +13,7 @@ import { takeRows } from './column-rows.js';
 import type { LabelSetPair } from './label-sets.js';
 import { labelSetsOf } from './label-sets.js';
 import type { LabelDictionary } from './labels.js';
+import { extentOfKnown } from './masks.js';
 import type { NumberColumn } from './numbers.js';
 import { mapRoles } from './role-rows.js';
 import type { Roles, ShapedRoles } from './roles.js';
@@ -105,10 +106,10 @@ export class Dataset {
     return this.knownClusters;
   }
 
-  /** Of the scores or confidences, which must be there. */
+  /** Of the scores or confidences, which must be there. A masked cell's score cannot spoil it. */
   get extent(): Extent {
     const { scores, confidence } = this.columns;
-    this.knownExtent ??= extentOf(this.codebook.engine, (scores ?? confidence)?.values as FloatArray);
+    this.knownExtent ??= extentOfKnown(this, (scores ?? confidence)?.values as FloatArray);
     return this.knownExtent;
   }
 

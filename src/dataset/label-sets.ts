@@ -1,10 +1,10 @@
 // Multilabel rows, from 0/1 indicators or from lists of labels.
 
 import type { NumericArray } from '../engine/arrays.js';
-import { typeOf, U8 } from '../engine/arrays.js';
+import { bytesOf, typeOf, U8 } from '../engine/arrays.js';
 import { sumIndicators } from '../engine/count.js';
 import type { IndicatorSums } from '../engine/types.js';
-import { isMissing, keyOf } from '../label.js';
+import { isMissing, keyOf, type LabelKey } from '../label.js';
 import type { IdOf } from './axis.js';
 import { axisOf, encodeBytes, encodeIds } from './axis.js';
 import type { Codebook } from './codebook.js';
@@ -18,7 +18,7 @@ export interface LabelLists {
   ids: Int32Array;
 }
 
-/** A row-major byte for each label, or lists. */
+/** A row-major byte for each label, or lists. In truth, a byte may mask its cell. */
 export type LabelSets = Uint8Array | LabelLists;
 
 export const areLists = (sets: LabelSets | NumericArray): sets is LabelLists => 'ranges' in sets;
@@ -27,18 +27,42 @@ export const areLists = (sets: LabelSets | NumericArray): sets is LabelLists => 
 export interface LabelSetPair {
   truth: LabelSets;
   predicted?: LabelSets;
-  /** False if some value is missing, or is no label or indicator. The sets are then of no use. */
+  /** False if some value is missing, or is no label or indicator, or if a row has no known cell. The sets are then of no use. */
   isSound: boolean;
   /** Checking indicators sums them too. */
   sums?: IndicatorSums;
 }
+
+/** The byte of a masked cell, unless the caller's own bytes are borrowed. */
+const MASKED = 2;
+
+/** The values of `ignore` that mask a cell. One that names a label leaves that label out of averages instead. */
+const maskingValues = ({ labels }: Codebook): (LabelKey | undefined)[] =>
+  labels.ignored.filter((key) => key !== 0 && key !== 1 && !labels.keys.includes(key as LabelKey));
 
 export function indicatorOf(value: unknown): number {
   const key = keyOf(value);
   return key === 0 || key === 1 ? key : isMissing(value) ? MISSING : INVALID;
 }
 
-export function labelSetsOf(columns: ShapedRoles, { engine, labels }: Codebook): LabelSetPair {
+/** As `indicatorOf`, with MASKED for a value that masks its cell. */
+export function truthIndicators(codebook: Codebook): (value: unknown) => number {
+  const [masking, skipsMissing] = [maskingValues(codebook), codebook.options.missing === 'skip'];
+  return (value) => ((isMissing(value) ? skipsMissing : masking.includes(keyOf(value))) ? MASKED : indicatorOf(value));
+}
+
+const holdsBytes = ({ values, dictionary, lists }: Column): boolean => typeOf(values) <= U8 && !dictionary && !lists;
+
+/** The byte that masks a cell where the truth's own bytes serve, or 0 if none does. Undefined where they do not serve. */
+function ownMask(truth: Column, codebook: Codebook): number | undefined {
+  const [value = 0, ...others] = maskingValues(codebook);
+  if (!holdsBytes(truth) || others.length > 0 || typeof value !== 'number') return undefined;
+  const least = typeOf(truth.values) === U8 ? 0 : -128;
+  return value >= least && value < least + 256 ? value & 255 : 0;
+}
+
+export function labelSetsOf(columns: ShapedRoles, codebook: Codebook): LabelSetPair {
+  const { engine, labels } = codebook;
   const width = columns.truth.width ?? columns.predicted?.width ?? columns.scores?.width;
   let isSound = true;
   const checked =
@@ -48,20 +72,21 @@ export function labelSetsOf(columns: ShapedRoles, { engine, labels }: Codebook):
       isSound &&= id >= 0;
       return Math.max(id, 0);
     };
-  const read = (column: Column): LabelSets => {
-    const { values, dictionary, lists } = column;
-    if (!lists)
-      return typeOf(values) === U8 && !dictionary
-        ? (values as Uint8Array)
-        : encodeBytes(engine, axisOf(column, checked(indicatorOf)));
+  const read = (column: Column, borrows: boolean, byteOf: IdOf): LabelSets => {
+    const { values, lists } = column;
+    if (!lists) return borrows ? bytesOf(values) : encodeBytes(engine, axisOf(column, byteOf));
     if (lists.validity?.includes(0)) isSound = false;
     const ids = encodeIds(engine, axisOf(column, checked(labels.idOf)));
     return width ? toIndicators(lists, ids, width) : { ranges: rangesOf(lists), ids };
   };
-  const [truth, predicted] = [read(columns.truth), columns.predicted && read(columns.predicted)];
+  const mask = ownMask(columns.truth, codebook);
+  const truth = read(columns.truth, mask !== undefined, checked(truthIndicators(codebook)));
+  // A bad prediction stays a bad byte, which the sums find unless its cell is masked.
+  const predicted =
+    columns.predicted && read(columns.predicted, holdsBytes(columns.predicted), (value) => indicatorOf(value) & 127);
   if (!width || !isSound) return { truth, predicted, isSound };
-  const sums = sumIndicators(engine, truth as Uint8Array, (predicted ?? truth) as Uint8Array, width);
-  return { truth, predicted, isSound: !!sums, sums };
+  const sums = sumIndicators(engine, truth as Uint8Array, (predicted ?? truth) as Uint8Array, width, mask ?? MASKED);
+  return { truth, predicted, isSound: sums.isSound, sums };
 }
 
 const rangesOf = ({ offsets }: Lists): Int32Array =>

@@ -1,7 +1,7 @@
 // The careful pass, for a dataset in which counting met something unusual: it finds the first bad row, or the rows to leave out.
 
 import type { FloatArray } from '../engine/arrays.js';
-import type { Extent } from '../engine/types.js';
+import { type Extent, isMasked } from '../engine/types.js';
 import type { Place } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
@@ -11,8 +11,8 @@ import { axisOf, encodeBytes } from './axis.js';
 import type { NamedColumn } from './column.js';
 import { isNested, placeOfValue, rowOfValue, valueAt } from './column.js';
 import type { Dataset } from './dataset.js';
-import { indicatorOf } from './label-sets.js';
-import { IGNORED, INVALID, MISSING } from './labels.js';
+import { indicatorOf, truthIndicators } from './label-sets.js';
+import { IGNORED, INVALID, type LabelDictionary, MISSING } from './labels.js';
 import type { NumberColumn } from './numbers.js';
 import { UNIT_RANGE } from './numbers.js';
 
@@ -31,7 +31,7 @@ export function validateRows(dataset: Dataset): Uint8Array {
   if (weights) markAbsent(validator.status, weights.values);
   validator.checkLabels(truth, true);
   if (predicted) validator.checkLabels(predicted, false);
-  if (scores) validator.checkNumbers(scores, { least: -Infinity, greatest: Infinity }, missingValue);
+  if (scores) validator.checkNumbers(scores, { least: -Infinity, greatest: Infinity }, missingValue, validator.masks);
   if (confidence) validator.checkNumbers(confidence, UNIT_RANGE, notAConfidence);
   if (weights) validator.checkNumbers(weights, { least: 0, greatest: Number.MAX_VALUE }, notAWeight);
   for (const column of [clusters, folds]) if (column) validator.checkValues(column, idCheck, notAnId);
@@ -84,9 +84,20 @@ const notAnIndicator: Refusal = (value, place) => {
   return new AciertoError('invalid-label', 'but an indicator is 0 or 1.', advice, { place, value });
 };
 
+function notATruth(value: unknown, place: Place, { ignored }: LabelDictionary): AciertoError {
+  const key = keyOf(value);
+  if (typeof key !== 'number') return notAnIndicator(value, place);
+  const advice = ignored.includes(key)
+    ? say`${option('ignore')} cannot mask it, since it also names a label. Mark unknown cells with -1, or name the columns in ${option('labels')}.`
+    : say`If it marks an unknown cell, set ${option('ignore', key)}. If the numbers are the labels themselves, set ${option('labelLists')}.`;
+  return new AciertoError('invalid-label', 'but an indicator is 0 or 1.', advice, { place, value });
+}
+
 class RowValidator {
   readonly status: Uint8Array;
   fault: AciertoError | undefined;
+  /** Indicator truth, once it is checked. A masked cell's prediction and score are not looked at. */
+  masks: Uint8Array | undefined;
   /** Rows from here on need no looking at. */
   private end: number;
   private readonly skipsMissing: boolean;
@@ -100,14 +111,28 @@ class RowValidator {
   /** One label a row, lists of labels, or indicators. */
   checkLabels(column: NamedColumn, isTruth: boolean): void {
     const { labels } = this.dataset.codebook;
-    if (column.width !== undefined) this.checkValues(column, indicatorOf, notAnIndicator);
+    if (column.width !== undefined && isTruth) this.checkIndicatorTruth(column, column.width);
+    else if (column.width !== undefined) this.checkValues(column, indicatorOf, notAnIndicator, this.masks);
     else {
       const idOf = column.lists ? labels.idOf : isTruth ? labels.idOfTruth : labels.idOfPrediction;
       this.checkValues(column, idOf, (value, place) => labels.refusal(value, place));
     }
   }
 
-  checkValues(column: NamedColumn, idOf: IdOf, refusal: Refusal): void {
+  /** A row with no known cell is skipped. */
+  private checkIndicatorTruth(column: NamedColumn, width: number): void {
+    const { codebook, labelSets } = this.dataset;
+    this.checkValues(column, truthIndicators(codebook), (value, place) => notATruth(value, place, codebook.labels));
+    const masks = labelSets.truth as Uint8Array;
+    for (let row = 0; row < this.end; row++) {
+      let at = row * width;
+      while (at < (row + 1) * width && isMasked(masks[at])) at++;
+      if (at === (row + 1) * width) this.status[row] |= SKIPPED;
+    }
+    this.masks = masks;
+  }
+
+  checkValues(column: NamedColumn, idOf: IdOf, refusal: Refusal, masks?: Uint8Array): void {
     const { engine } = this.dataset.codebook;
     const verdictOf = (id: number): number =>
       id >= 0 ? KEPT : id === IGNORED || (id === MISSING && this.skipsMissing) ? SKIPPED : FAULTY;
@@ -117,18 +142,19 @@ class RowValidator {
       engine,
       axisOf(column, (value) => verdictOf(idOf(value))),
     );
+    for (let at = 0; masks && at < masks.length; at++) if (isMasked(masks[at])) verdicts[at] = KEPT;
     if (!isNested(column)) markSkipped(this.status, verdicts);
     else for (const at of indexesOf(verdicts, SKIPPED)) this.status[rowOfValue(column, at)] |= SKIPPED;
     for (const at of indexesOf(verdicts, FAULTY))
       if (!this.reject(valueAt(column, at), placeOfValue(column, at), refusal)) return;
   }
 
-  checkNumbers(column: NumberColumn, { least, greatest }: Extent, refusal: Refusal): void {
+  checkNumbers(column: NumberColumn, { least, greatest }: Extent, refusal: Refusal, masks?: Uint8Array): void {
     const { values, width } = column;
     const named = width > 1 ? column : { ...column, width: undefined };
     const next = (from: number): number => firstOutside(values, from, least, greatest);
     for (let at = next(0); at < values.length; at = next(at + 1))
-      if (!this.reject(values[at], placeOfValue(named, at), refusal)) return;
+      if (!(masks && isMasked(masks[at])) && !this.reject(values[at], placeOfValue(named, at), refusal)) return;
   }
 
   /** Skips or refuses the row of a value that cannot be used. False once later rows no longer matter. */

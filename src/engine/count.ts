@@ -1,4 +1,4 @@
-// The loops that check and count labels. Truth bytes are 0 or 1, except where a loop checks.
+// The loops that check and count labels. Truth bytes are 0 or 1, or for multilabel may mask their cells.
 
 import { twin } from './engine.js';
 import * as js from './js/counting.js';
@@ -20,7 +20,7 @@ export const encodeAxis = /* @__PURE__ */ twin(wasmEncode, js.encode);
 /** Fills `kept` with the rows of `bytes` that have the wanted mark. There is one mark a row, and at least one row. */
 export const keepRows = /* @__PURE__ */ twin(keep, js.keep);
 
-/** Undefined if a byte is neither 0 nor 1. */
+/** Takes the byte that may mask a cell, or 0 if none may. */
 export const sumIndicators = /* @__PURE__ */ twin(indicators.sumIndicators, js.sumIndicators);
 
 export const rowOutcomes = /* @__PURE__ */ twin(indicators.rowOutcomes, js.rowOutcomes);

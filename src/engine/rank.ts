@@ -1,4 +1,4 @@
-// The loops that sort and sum scores. Scores hold no NaN, and truth bytes are 0 or 1.
+// The loops that sort and sum scores. Scores hold no NaN, and truth bytes are 0 or 1, except where a loop takes masks.
 
 import type { Engine } from './engine.js';
 import { twin } from './engine.js';
@@ -70,6 +70,7 @@ export const matrixLosses = /* @__PURE__ */ twin(rowLoops.matrixLosses, js.matri
 /**
  * Each multilabel row's coverage error, ranking loss and label ranking average precision, as scikit-learn defines them:
  * ties count against the model, and a row with no true label, or no false one, has no loss and full precision.
+ * Masked cells take no part.
  */
 export const eachLabelRanks = /* @__PURE__ */ twin(rowLoops.labelRanks, jsColumns.labelRanks);
 

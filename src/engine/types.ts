@@ -182,6 +182,8 @@ export interface ColumnRange {
   to: number;
   /** For logits: each row's highest, then ln Σ e^(logit - highest). Columns are given less both, as their log-softmax. */
   normalisers?: Float64Array;
+  /** Multilabel truth, if it masks cells. Their scores are given as NaN. */
+  masks?: Readable<Uint8Array>;
 }
 
 /** A column whose negatives are to be looked up among its positives. */
@@ -191,6 +193,9 @@ export interface Lookup {
   /** The positives' rows in rising order, at least one, and the same rows sorted by score. */
   positives: Uint32Array;
   sorted: SortedRows;
+  /** How many rows are masked: by a score of NaN, or else by multilabel truth in `masks`. */
+  masked?: number;
+  masks?: Readable<Uint8Array>;
   /** Asks for `Corners.pairsLost`. */
   classes?: { ofRow: Int32Array; count: number };
   /** Asks for `Corners.rowsIn`. */
@@ -213,11 +218,17 @@ export interface Corners {
   rowsIn(slots: readonly number[]): Uint32Array;
 }
 
-/** For each column of two indicator matrices, its ones in truth, in predicted and in both. */
+/** A multilabel truth byte above 1 masks its cell, whose prediction and score may then be anything. */
+export const isMasked = (truth: number): boolean => truth > 1;
+
+/** For each column of two indicator matrices: its known cells, and their ones in truth, in predicted and in both. */
 export interface IndicatorSums {
   inTruth: Float64Array;
   inPredicted: Float64Array;
   inBoth: Float64Array;
+  known: Float64Array;
+  /** Whether only the given byte masks, each row has a known cell, and each known cell's prediction is 0 or 1. */
+  isSound: boolean;
 }
 
 export interface RowOutcomes {

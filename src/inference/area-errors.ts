@@ -27,7 +27,7 @@ export interface AreaErrors {
   precision?: { bias: number; shortfall: number };
   /** Each input row's pair of influences, if they were kept. */
   influences?: Float64Array;
-  /** The same in order of score, for one ranking. Reading this saves laying them out. */
+  /** The same in order of score, for one ranking of every row. Reading this saves laying them out. */
   sortedInfluences?: PairSource;
 }
 
@@ -42,8 +42,17 @@ function variancesOf(ranked: Ranked, areas: Areas, sides: Sides, settings: Setti
   return variances;
 }
 
-/** `keepInfluences` needs `ranked.rows`. It keeps the order, and what is read from that is worked out when first asked for. */
-export function errorsOf(ranked: Ranked, areas: Areas, settings: Settings, keepInfluences: boolean): AreaErrors {
+/**
+ * `keepInfluences` needs `ranked.rows`. It keeps the order, and what is read from that is worked out when first asked for.
+ * The input has `inputRows`, of which a label's ranking lacks those that are masked. They have no influence.
+ */
+export function errorsOf(
+  ranked: Ranked,
+  areas: Areas,
+  settings: Settings,
+  keepInfluences: boolean,
+  inputRows = ranked.length,
+): AreaErrors {
   const sides = sidesOf(ranked, settings);
   if (!keepInfluences) return { ...rowsBehind(ranked, sides), variances: variancesOf(ranked, areas, sides, settings) };
   const order = ranked.copyOrder();
@@ -54,13 +63,13 @@ export function errorsOf(ranked: Ranked, areas: Areas, settings: Settings, keepI
   let [variances, influences]: (Float64Array | undefined)[] = [];
   return {
     ...rowsBehind(ranked, sides),
-    sortedInfluences,
+    sortedInfluences: inputRows === ranked.length ? sortedInfluences : undefined,
     get variances() {
       variances ??= variancesOf(order, areas, sides, settings);
       return variances;
     },
     get influences() {
-      influences ??= inInputOrder(sortedInfluences, order.length);
+      influences ??= inInputOrder(sortedInfluences, inputRows);
       return influences;
     },
   };

@@ -157,12 +157,13 @@ export class PairwiseErrors {
 /** Of one ranking of all the scores of `rows`. */
 export function pooledErrors(ranked: Ranked, areas: Areas, rows: EncodedRows, settings: Settings): AreaErrors {
   const influences = new Float64Array(2 * rows.length);
-  const width = ranked.marks.length / rows.length;
+  const width = (rows.scores as FloatArray).length / rows.length;
   const sides = sidesOf(ranked, settings);
   eachInfluence(ranked, areas, sides, (block, start, count) =>
     addAtRows(influences, block, placesOf(ranked, start, count), width),
   );
   // One row may bring many positives.
-  const independentRows = Math.min(scarcer(sides), (sides.positives + sides.negatives) / width);
+  const cellsPerRow = ranked.length / rows.length;
+  const independentRows = Math.min(scarcer(sides), (sides.positives + sides.negatives) / cellsPerRow);
   return errorsFrom(influences, rows.weights, [independentRows], settings);
 }

@@ -125,7 +125,7 @@ export function outcomeTable(
 }
 
 /** Multilabel rows by their own (tp, fp, fn). That keeps a row's labels together, and gives their pooled counts too. */
-export function labelSetTable({ options, covered }: Evidence, byRow: Cells, labelCount: number): Table {
+export function labelSetTable({ options, covered, counts: like }: Evidence, byRow: Cells, labelCount: number): Table {
   const table = new CellTable().absorb(byRow);
   const unit = total(byRow.square) / total(byRow.weight);
   imagine(table, 1, 0, 0, IMAGINED_ROWS, unit);
@@ -139,7 +139,7 @@ export function labelSetTable({ options, covered }: Evidence, byRow: Cells, labe
       pooled.fp += weight[at] * cells.b[at];
       pooled.fn += weight[at] * cells.c[at];
     }
-    const counts = { classes: [pooled].concat(others), total: total(weight) };
+    const counts = { classes: [pooled].concat(others), total: total(weight), maskedPerRow: like?.maskedPerRow };
     return { options, covered, counts, byRow: { ...cells, weight } };
   };
   return { cells, evidenceOf };

@@ -205,7 +205,9 @@ export function positiveClassMetrics() {
 export function multilabelMetrics() {
   const metric = define('multilabel');
   const hammingLoss: Metric['of'] = ({ byRow, counts }) =>
-    byRow && counts && averagedOverRows(({ fp, fn }) => (fp + fn) / counts.classes.length, byRow, 0);
+    byRow &&
+    counts &&
+    averagedOverRows(({ fp, fn }) => fp + fn, byRow, 0) / (counts.classes.length - (counts.maskedPerRow ?? 0));
   const labelRank = <const Name extends string>(name: Name, meaning: string, index: number, traits?: Traits) =>
     metric(name, meaning, ({ labelRanks }) => labelRanks && labelRanks[index].wx / labelRanks[index].w, {
       ...traits,

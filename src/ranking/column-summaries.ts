@@ -1,12 +1,11 @@
 // What a report reads from each column of a score matrix. Columns are independent, so threads may share them in any way.
 
-import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
 import { type Job, runJobs, threadCount } from '../engine/jobs.js';
 import { eachScoreColumn, type ScoreColumn, type ScoreMatrix } from '../tally/score-columns.js';
 import { type AreaSums, Areas, aucAgainstEach, sweep } from './areas.js';
 import { areRare, thinnedByCorners, withCorners } from './corners.js';
-import { type Ranked, withRanked } from './ranked.js';
+import { type Ranked, withKnownRanked } from './ranked.js';
 import { Thinner, type ThresholdTable } from './threshold-table.js';
 
 /** What is wanted beside the areas: tables of up to `points` rows, if above 0, and each class's AUC against each other one. */
@@ -44,44 +43,42 @@ export function summaryOf(ranked: Ranked, points: number): ColumnSummary {
 function bySorting(
   engine: Engine,
   { matrix, points, classSizes }: SummaryRequest,
-  { scores, truth }: ScoreColumn,
+  { scores, truth, known }: ScoreColumn,
 ): ColumnSummary {
   const { weights, classOfRow, width } = matrix;
-  return withRanked(
-    engine,
-    { scores, truth: truth(), extent: extentOf(engine, scores) },
-    weights,
-    !!classSizes,
-    (ranked) => ({
-      ...summaryOf(ranked, points),
-      againstEach: classSizes && Array.from(aucAgainstEach(ranked, classOfRow as Int32Array, width)),
-    }),
-  );
+  return withKnownRanked(engine, { scores, truth: truth(), weights, known: known() }, !!classSizes, (ranked) => ({
+    ...summaryOf(ranked, points),
+    againstEach: classSizes && Array.from(aucAgainstEach(ranked, classOfRow as Int32Array, width)),
+  }));
 }
 
 function byLookup(engine: Engine, { matrix, points, classSizes }: SummaryRequest, column: ScoreColumn): ColumnSummary {
-  const [{ scores, positives }, { weights }] = [column, matrix];
+  const [{ scores, positives, masked }, { weights }] = [column, matrix];
   const classes = classSizes && { ofRow: matrix.classOfRow as Int32Array, count: matrix.width };
-  const summary = withCorners(engine, { scores, positives, weights, classes, keepsSlots: points > 0 }, (ranking) => {
-    const areas = new Areas(ranking);
-    const coarse = points > 0 ? new Thinner(ranking, points) : undefined;
-    sweep(ranking, areas, coarse);
-    const againstEach = classSizes?.map((size, other) => {
-      const pairs = 2 * ranking.positives * size;
-      return Math.max(0, pairs - ranking.corners.pairsLost[other]) / pairs;
-    });
-    return {
-      areas: areas.sums,
-      againstEach,
-      table: coarse && thinnedByCorners(engine, ranking, coarse, { scores, weights }),
-    };
-  });
+  const summary = withCorners(
+    engine,
+    { scores, positives, masked, weights, classes, keepsSlots: points > 0 },
+    (ranking) => {
+      const areas = new Areas(ranking);
+      const coarse = points > 0 ? new Thinner(ranking, points) : undefined;
+      sweep(ranking, areas, coarse);
+      const againstEach = classSizes?.map((size, other) => {
+        const pairs = 2 * ranking.positives * size;
+        return Math.max(0, pairs - ranking.corners.pairsLost[other]) / pairs;
+      });
+      return {
+        areas: areas.sums,
+        againstEach,
+        table: coarse && thinnedByCorners(engine, ranking, coarse, { scores, weights }),
+      };
+    },
+  );
   if (points > 0) summary.table ??= bySorting(engine, { matrix, points }, column).table;
   return summary;
 }
 
 function summarise(engine: Engine, request: SummaryRequest, column: ScoreColumn): ColumnSummary {
-  const [{ length }, { points, classSizes }] = [column.scores, request];
+  const [length, { points, classSizes }] = [column.scores.length - column.masked, request];
   // No area is defined without a positive.
   if (column.positives.length === 0 && points === 0)
     return { areas: new Areas({ positives: 0, negatives: length }).sums };

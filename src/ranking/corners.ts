@@ -67,7 +67,7 @@ export function withCorners<T>(engine: Engine, column: Omit<Lookup, 'sorted'>, u
   const rows = { scores, truth: new Uint8Array(scores.length), extent: extentOf(engine, scores) };
   return sortRows(engine, rows, column.weights && valuesAt(column.weights, column.positives), (sorted) =>
     lookUp(engine, { ...column, sorted }, (corners) =>
-      use(new Cornered(stepperOf(engine), corners, column.scores.length)),
+      use(new Cornered(stepperOf(engine), corners, column.scores.length - (column.masked ?? 0))),
     ),
   );
 }

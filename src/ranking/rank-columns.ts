@@ -1,14 +1,15 @@
 // A part of a tally's rows in order of score: sorted if they were kept, and else read from their bins.
 
 import { stitched } from '../dataset/encoded-rows.js';
-import type { FloatArray } from '../engine/arrays.js';
+import { knownCells } from '../dataset/masks.js';
+import { concatenate, type FloatArray } from '../engine/arrays.js';
 import { lowerEdge } from '../engine/bins.js';
 import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
 import { stepperOf } from '../engine/rank.js';
 import { LAST_OF_SCORE, type Readable, type ScoredRows } from '../engine/types.js';
 import type { Cells } from '../tally/cells.js';
-import { CellTable, eachRun } from '../tally/cells.js';
+import { CellTable, eachRun, total } from '../tally/cells.js';
 import { type OrderedTally, type Part, piecesOf } from '../tally/ordered-tally.js';
 import { eachScoreColumn, markRows, type ScoreMatrix } from '../tally/score-columns.js';
 import type { Sums } from '../tally/sums.js';
@@ -16,7 +17,7 @@ import { splitThreshold } from '../tally/sums.js';
 import { type Areas, areasOf } from './areas.js';
 import { type ColumnSummary, LOOKUP_SHARES, summariseColumns, summaryOf, type Wanted } from './column-summaries.js';
 import { areRare, withCorners } from './corners.js';
-import { Ranked, withRanked } from './ranked.js';
+import { emptyRanking, Ranked, withKnownRanked, withRanked } from './ranked.js';
 
 /** Ranks each score column of a part in turn. `keepRows` asks for each sorted row's place in `part.rows`. */
 export function eachRanking(
@@ -25,22 +26,26 @@ export function eachRanking(
   keepRows: boolean,
   visit: (column: number, ranked: Ranked) => void,
 ): void {
-  const { engine, options } = ordered;
+  const { engine, options, task } = ordered;
   const [pieces, matrix] = [piecesOf(part), ordered.matrixOf(part)];
   if (part.sorted) {
     visit(0, new Ranked(stepperOf(engine), part.sorted(keepRows)));
   } else if (matrix) {
-    eachScoreColumn(engine, matrix, ({ index, scores, truth }) => {
-      const rows = { scores, truth: truth(), extent: extentOf(engine, scores) };
-      withRanked(engine, rows, matrix.weights, keepRows, (ranked) => visit(index, ranked));
+    eachScoreColumn(engine, matrix, ({ index, scores, truth, known }) => {
+      const rows = { scores, truth: truth(), weights: matrix.weights, known: known() };
+      withKnownRanked(engine, rows, keepRows, (ranked) => visit(index, ranked));
     });
   } else if (pieces) {
     withRanked(engine, binaryRowsOf(ordered, part), pieces[0].weights, keepRows, (ranked) => visit(0, ranked));
   } else if (part.sums) {
     const bins = part.sums.table('bins').sorted();
-    eachRun(bins, bins.a, (column, run) =>
-      visit(column, rankedBins(engine, run, ordered.cutFor(splitThreshold(options, column)))),
-    );
+    const runs = new Array<Cells | undefined>(task.kind === 'binary' ? 1 : task.width);
+    eachRun(bins, bins.a, (column, run) => (runs[column] = run));
+    for (const [column, run] of runs.entries())
+      visit(
+        column,
+        run ? rankedBins(engine, run, ordered.cutFor(splitThreshold(options, column))) : emptyRanking(engine),
+      );
   }
 }
 
@@ -79,10 +84,12 @@ function repeated(weights: FloatArray, width: number): Readable<Float64Array> {
 export function pooledAreas(ordered: OrderedTally, part: Part): Areas {
   const matrix = ordered.matrixOf(part);
   const positives = matrix?.truePlaces;
-  if (!positives || !areRare(positives.length, matrix.length * matrix.width, LOOKUP_SHARES.plain))
+  const masked = total(matrix?.masks?.counts ?? []);
+  if (!positives || !areRare(positives.length, matrix.length * matrix.width - masked, LOOKUP_SHARES.plain))
     return withPooledRanking(ordered, part, areasOf);
   const weights = matrix.weights && repeated(matrix.weights, matrix.width);
-  return withCorners(ordered.engine, { scores: stitched(matrix.scores), positives, weights }, areasOf);
+  const masks = matrix.masks && stitched(matrix.masks.truth);
+  return withCorners(ordered.engine, { scores: stitched(matrix.scores), positives, weights, masked, masks }, areasOf);
 }
 
 /** Ranks all of a part's scores together. */
@@ -94,13 +101,19 @@ export function withPooledRanking<T>(
 ): T {
   const [{ engine }, matrix] = [ordered, ordered.matrixOf(part)];
   if (!matrix) return use(rankedBins(engine, poolBins((part.sums as Sums).table('bins').sorted()), 0));
-  const { length, width, weights, normalisers, scores } = matrix;
+  const { length, width, normalisers, scores, masks } = matrix;
+  const weights = matrix.weights && repeated(matrix.weights, width).subarray(0, length * width);
+  if (masks) {
+    const truth = concatenate(masks.truth);
+    const cells = { scores: concatenate(scores), truth, weights, known: knownCells(engine, truth) };
+    return withKnownRanked(engine, cells, keepRows, use);
+  }
   const own = normalisers && logSoftmaxOf(engine, matrix);
   const extent = own ? extentOf(engine, own) : ordered.scoreFacts;
   const places =
     matrix.truePlaces ?? Uint32Array.from(matrix.classOfRow as Int32Array, (column, row) => row * width + column);
   const rows = { scores: own ?? stitched(scores), truth: markRows(new Uint8Array(length * width), places), extent };
-  return withRanked(engine, rows, weights && repeated(weights, width).subarray(0, length * width), keepRows, use);
+  return withRanked(engine, rows, weights, keepRows, use);
 }
 
 function logSoftmaxOf(engine: Engine, matrix: ScoreMatrix): Float64Array {

@@ -1,5 +1,7 @@
+import type { Selection } from '../dataset/selection.js';
 import { take } from '../dataset/take.js';
 import type { FloatArray } from '../engine/arrays.js';
+import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
 import { sortRows, stepperOf } from '../engine/rank.js';
 import {
@@ -12,7 +14,7 @@ import {
   type Steps,
 } from '../engine/types.js';
 import type { Outcomes } from '../tally/class-counts.js';
-import { cutoff } from '../tally/score-columns.js';
+import { among, cutoff } from '../tally/score-columns.js';
 
 /** Rows in order of score, highest first. Every ranking metric is a sweep over its steps. */
 export class Ranked {
@@ -177,3 +179,36 @@ export function withRanked<T>(
     return use(new Ranked(stepperOf(engine), sorted));
   });
 }
+
+/** Scores and truth of which only some may be `known`. */
+export interface KnownRows {
+  scores: FloatArray;
+  truth: Uint8Array;
+  weights: FloatArray | undefined;
+  known: Selection | undefined;
+}
+
+/** Sorts the known rows, which keep their places among all of them. */
+export function withKnownRanked<T>(
+  engine: Engine,
+  { scores: all, truth, weights, known }: KnownRows,
+  keepRows: boolean,
+  use: (ranked: Ranked) => T,
+): T {
+  if (known?.count === 0) return use(emptyRanking(engine));
+  const scores = among(known, all);
+  const rows = { scores, truth: among(known, truth), extent: extentOf(engine, scores) };
+  return withRanked(engine, rows, weights && among(known, weights), keepRows, (ranked) => {
+    if (known && keepRows) ranked.rows?.set(take(known.rows, ranked.rows));
+    return use(ranked);
+  });
+}
+
+/** The ranking of a label that is masked in every row. */
+export const emptyRanking = (engine: Engine): Ranked =>
+  new Ranked(stepperOf(engine), {
+    scores: new Float64Array(),
+    marks: new Uint8Array(),
+    rows: new Uint32Array(),
+    positives: 0,
+  });

@@ -20,10 +20,11 @@ const MAX_PRINTED_CLASSES = 12;
 const MAX_CLASS_ROWS = 30;
 
 export function headline(report: Report): string {
-  const { task, samples, skipped, clusters, labels, positive, threshold, prevalence, beta, costs } = report;
+  const { task, samples, skipped, masked, clusters, labels, positive, threshold, prevalence, beta, costs } = report;
   const parts = [
     plural(samples, report.spans ? 'token' : report.elementwise ? 'element' : 'row') +
       (skipped ? ` (${showAmount(skipped)} left out)` : ''),
+    masked !== undefined && plural(masked, 'masked cell'),
     clusters !== undefined && plural(clusters, 'cluster'),
     task === 'multilabel' ? plural(labels.length, 'label') : plural(labels.length, 'class', 'classes'),
     positive !== undefined && `positive class ${showLabel(positive)}`,

@@ -15,7 +15,7 @@ import type { Bounds } from '../ranking/areas.js';
 import { type Cells, CellTable, total } from '../tally/cells.js';
 import { classCounts } from '../tally/class-counts.js';
 import { MOMENT_PLACES, momentsAt } from '../tally/moments.js';
-import { multilabelCounts } from '../tally/multilabel.js';
+import { maskedCells, multilabelCounts } from '../tally/multilabel.js';
 import type { OrderedTally, Part } from '../tally/ordered-tally.js';
 import { MISFITS } from '../tally/probabilities.js';
 import type { Sums } from '../tally/sums.js';
@@ -44,6 +44,8 @@ export interface Measured {
   cells?: Cells;
   /** Each class's weight in truth. */
   supports: number[];
+  /** How many multilabel cells are masked. */
+  masked: number;
   errors: RankingErrors;
   curves?: Curves;
   bounds?: Bounds;
@@ -89,7 +91,8 @@ export function measure(
   }
   const bins = part === ordered.whole ? evidence.calibration : undefined;
   const curves = tables.length > 0 || bins ? { rankings: tables, ...(bins && { reliability: bins }) } : undefined;
-  return { part, dataset, evidence, cells: evidence.counts && cells, supports, errors, curves, bounds };
+  const masked = task.kind === 'multilabel' ? maskedCells(cells) : 0;
+  return { part, dataset, evidence, cells: evidence.counts && cells, supports, masked, errors, curves, bounds };
 }
 
 function addCalibration(evidence: Evidence, dataset: Dataset): void {

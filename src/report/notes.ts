@@ -118,6 +118,10 @@ const skippedRows: NoteRule = ({ skipped: all }, { part }, { ordered }) => {
   );
 };
 
+const maskedCells: NoteRule = ({ masked = 0 }) =>
+  masked > 0 &&
+  `${plural(masked, 'cell')} with an ignored or missing truth ${masked === 1 ? 'was' : 'were'} masked. Each label and each row is judged on its known cells.`;
+
 const badRows: NoteRule = (_report, _measured, { ordered }) => {
   const { count = 0, locations = [] } = ordered.provenance.badRows ?? {};
   const places = `${count > locations.length ? 'the first are ' : ''}${locations.map(showLocation).join('; ')}`;
@@ -137,6 +141,7 @@ const SHARED: [string, NoteRule][] = [
   ['leans-positive', leansPositive],
   ['miscalibrated', miscalibrated],
   ['skipped-rows', skippedRows],
+  ['masked-cells', maskedCells],
 ];
 
 export function notesOn(report: Report, measured: Measured, context: ReportContext): Note[] {

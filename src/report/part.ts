@@ -33,6 +33,7 @@ export function describePart(context: ReportContext, measured: Measured, withMat
   const report = { task, samples, skipped: part.skipped, labels } as Report;
   if (spans) report.spans = spans;
   if (elementwise) report.elementwise = true;
+  if (measured.masked > 0) report.masked = measured.masked;
   if (context.positive >= 0) report.positive = labels[context.positive];
   if (context.threshold !== undefined && evidence.counts) report.threshold = context.threshold;
   if (evidence.matrix) {

@@ -169,7 +169,7 @@ function readSortedColumns(rankings: Rankings, context: ReportContext, part: Par
   eachRanking(ordered, part, !!averaged, (column, ranked) => {
     const areas = rankings.perClass?.[column].areas as Areas;
     if (inference && column === positive)
-      rankings.errors.binary = errorsOf(ranked, areas, inference.settings, inference.byRow);
+      rankings.errors.binary = errorsOf(ranked, areas, inference.settings, inference.byRow, part.samples);
     if (covered?.[column] !== false) averaged?.add(ranked, areas);
     pairwise?.add(column, ranked);
     if (options.binned) bounds.push(boundsOf(ranked));

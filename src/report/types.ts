@@ -76,6 +76,8 @@ export interface Report {
   samples: number;
   /** Rows left out by `ignore` or `missing: 'skip'`. */
   skipped: number;
+  /** Multilabel cells left out in the same ways, from rows that were evaluated. Absent if there are none. */
+  masked?: number;
   /** With the column `clusters`: how many there are. */
   clusters?: number;
   labels: Label[];

@@ -14,6 +14,8 @@ export interface Outcomes {
 export interface ClassCounts {
   total: number;
   classes: Outcomes[];
+  /** Multilabel, if cells are masked: how many a row has on average. */
+  maskedPerRow?: number;
 }
 
 export const emptyOutcomes = (count: number): Outcomes[] => {
@@ -22,14 +24,16 @@ export const emptyOutcomes = (count: number): Outcomes[] => {
   return classes;
 };
 
-/** Fills in the true negatives: all that is left of the total. */
-export function withNegatives(classes: Outcomes[], total: number): ClassCounts {
-  for (const outcomes of classes) {
-    const rest = total - outcomes.tp - outcomes.fp - outcomes.fn;
+/** Fills in the true negatives: all that is left of the total, without each label's `masked` cells. */
+export function withNegatives(classes: Outcomes[], total: number, masked: readonly number[] = []): ClassCounts {
+  for (let index = 0; index < classes.length; index++) {
+    const outcomes = classes[index];
+    const rest = total - (masked[index] ?? 0) - outcomes.tp - outcomes.fp - outcomes.fn;
     // What fractional weights leave by rounding must not hide a 0/0.
     outcomes.tn = rest < total * 1e-13 && !(Number.isInteger(rest) && rest > 0) ? 0 : rest;
   }
-  return { total, classes };
+  const maskedPerRow = masked.reduce((sum, weight) => sum + weight, 0) / total;
+  return maskedPerRow > 0 ? { total, classes, maskedPerRow } : { total, classes };
 }
 
 /** With one label a row. */

@@ -13,7 +13,7 @@ import { completed, emptyOutcomes, noRows, withNegatives } from './class-counts.
 import type { Classes } from './classes.js';
 import { findClasses, IN_PREDICTED, IN_TRUTH } from './classes.js';
 import type { SetSink } from './multilabel.js';
-import { countLabelSets, FN, FP } from './multilabel.js';
+import { countLabelSets, FN, FP, UNKNOWN } from './multilabel.js';
 
 export interface Margins {
   classes: Classes;
@@ -25,6 +25,8 @@ export interface Margins {
 /** Sums margins by dictionary id. */
 class MarginSink implements LabelSink {
   byId: Outcomes[] = [];
+  /** Multilabel: the weight of each label's masked cells. */
+  readonly masked: number[] = [];
   hasSkipped = false;
 
   constructor(readonly margins?: CellSink['margins']) {}
@@ -75,8 +77,10 @@ function countIntoMargins(dataset: Dataset, withRows: boolean): { sink: MarginSi
   const { truth, predicted = truth, sums } = kept.labelSets;
   const { engine, labels } = kept.codebook;
   const byLabel: SetSink = {
-    add: (label, outcome, _c, rows, weight) =>
-      sink.add(outcome & FN ? label : ELSEWHERE, outcome & FP ? label : ELSEWHERE, 0, rows, weight),
+    add(label, outcome, _c, rows, weight) {
+      if (outcome === UNKNOWN) sink.masked[label] = (sink.masked[label] ?? 0) + weight;
+      else sink.add(outcome & FN ? label : ELSEWHERE, outcome & FP ? label : ELSEWHERE, 0, rows, weight);
+    },
   };
   const weights = kept.columns.weights?.values;
   const byRow = withRows || weights ? new CellTable() : undefined;
@@ -102,5 +106,5 @@ export function marginsOf(dataset: Dataset, withRows = false): Margins {
     // Every answer that is no class adds to the hidden one.
     if (sum) outcomes[indexOfId[id]] = { ...own, fp: own.fp + sum.fp };
   }
-  return { classes, counts: isMultilabel ? withNegatives(outcomes, weight) : completed(outcomes), byRow };
+  return { classes, counts: isMultilabel ? withNegatives(outcomes, weight, sink.masked) : completed(outcomes), byRow };
 }

@@ -5,7 +5,7 @@ import { areLists, eachLabel } from '../dataset/label-sets.js';
 import type { FloatArray } from '../engine/arrays.js';
 import { rowOutcomes, sumIndicators, tabulate } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
-import type { CellSink, IndicatorSums, RowOutcomes } from '../engine/types.js';
+import { type CellSink, type IndicatorSums, isMasked, type RowOutcomes } from '../engine/types.js';
 import type { Cells } from './cells.js';
 import { type ClassCounts, emptyOutcomes, withNegatives } from './class-counts.js';
 import { IN_PREDICTED, IN_TRUTH } from './classes.js';
@@ -14,6 +14,8 @@ import { IN_PREDICTED, IN_TRUTH } from './classes.js';
 export const FP = 1;
 export const FN = 2;
 const TP = 3;
+/** In place of an outcome, for cells whose truth is masked. */
+export const UNKNOWN = 4;
 
 /** `tidy` is called between cells, now and then. */
 export type SetSink = CellSink & { tidy?(): void };
@@ -39,7 +41,7 @@ export function countLabelSets(
   } else {
     const [given, width] = [predicted as Uint8Array, truth.length / length];
     if (weights) weighIndicators(truth, given, width, weights, byLabel);
-    else addIndicatorSums(sums ?? (sumIndicators(engine, truth, given, width) as IndicatorSums), byLabel);
+    else addIndicatorSums(sums ?? sumIndicators(engine, truth, given, width, 0), length, byLabel);
     outcomes = byRow && rowOutcomes(engine, truth, given, width);
   }
   if (byRow && outcomes) tabulate(engine, [outcomes.tp, outcomes.fp, outcomes.fn].map(axisOfIds), weights, byRow);
@@ -47,13 +49,18 @@ export function countLabelSets(
   byRow?.tidy?.();
 }
 
-function addIndicatorSums({ inTruth, inPredicted, inBoth }: IndicatorSums, byLabel: SetSink): void {
+function addIndicatorSums(
+  { inTruth, inPredicted, inBoth, known }: IndicatorSums,
+  length: number,
+  byLabel: SetSink,
+): void {
   const add = (label: number, outcome: number, rows: number): void =>
     void (rows > 0 && byLabel.add(label, outcome, 0, rows, rows, rows));
   for (let label = 0; label < inBoth.length; label++) {
     add(label, TP, inBoth[label]);
     add(label, FP, inPredicted[label] - inBoth[label]);
     add(label, FN, inTruth[label] - inBoth[label]);
+    add(label, UNKNOWN, length - known[label]);
   }
 }
 
@@ -66,20 +73,20 @@ function weighIndicators(
   weights: FloatArray,
   byLabel: SetSink,
 ): void {
-  const sums = new Float64Array(12 * width);
+  const sums = new Float64Array(15 * width);
   for (let start = 0; start < weights.length; start += BLOCK) {
     for (let row = start, at = start * width; row < Math.min(weights.length, start + BLOCK); row++) {
       const weight = weights[row];
-      for (let place = 0; place < sums.length; place += 12, at++) {
-        const cell = place + 6 * truth[at] + 3 * predicted[at];
+      for (let place = 0; place < sums.length; place += 15, at++) {
+        const cell = place + 3 * (isMasked(truth[at]) ? UNKNOWN : 2 * truth[at] + predicted[at]);
         sums[cell]++;
         sums[cell + 1] += weight;
         sums[cell + 2] += weight * weight;
       }
     }
-    for (let cell = 0; cell < 4 * width; cell++) {
-      if (cell & 3 && sums[3 * cell])
-        byLabel.add(cell >> 2, cell & 3, 0, sums[3 * cell], sums[3 * cell + 1], sums[3 * cell + 2]);
+    for (let cell = 0; cell < 5 * width; cell++) {
+      if (cell % 5 && sums[3 * cell])
+        byLabel.add(Math.floor(cell / 5), cell % 5, 0, sums[3 * cell], sums[3 * cell + 1], sums[3 * cell + 2]);
     }
     sums.fill(0);
     byLabel.tidy?.();
@@ -118,9 +125,14 @@ export function multilabelCounts(
   amounts: ArrayLike<number>,
   total: number,
 ): ClassCounts {
-  const classes = emptyOutcomes(classCount);
+  const [classes, masked] = [emptyOutcomes(classCount), new Array<number>(classCount).fill(0)];
   for (const [at, label] of byLabel.a.entries()) {
-    classes[label][byLabel.b[at] === TP ? 'tp' : byLabel.b[at] === FP ? 'fp' : 'fn'] += amounts[at];
+    if (byLabel.b[at] === UNKNOWN) masked[label] += amounts[at];
+    else classes[label][byLabel.b[at] === TP ? 'tp' : byLabel.b[at] === FP ? 'fp' : 'fn'] += amounts[at];
   }
-  return withNegatives(classes, total);
+  return withNegatives(classes, total, masked);
 }
+
+/** How many cells are masked, from cells of (label, outcome). */
+export const maskedCells = ({ b: outcomes, rows }: Cells): number =>
+  rows.reduce((sum, count, at) => (outcomes[at] === UNKNOWN ? sum + count : sum), 0);

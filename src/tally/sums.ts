@@ -2,6 +2,7 @@ import type { EncodedRows } from '../dataset/encoded-rows.js';
 import type { FloatType } from '../dataset/floats.js';
 import { cutFor } from '../dataset/floats.js';
 import type { LabelSets } from '../dataset/label-sets.js';
+import type { Selection } from '../dataset/selection.js';
 import { defaultThreshold, fixedThreshold, type Task } from '../dataset/task.js';
 import type { FloatArray } from '../engine/arrays.js';
 import type { Engine } from '../engine/engine.js';
@@ -12,7 +13,7 @@ import { addLabelRanks } from './label-ranks.js';
 import { MOMENT_PLACES } from './moments.js';
 import { countLabelSets } from './multilabel.js';
 import { addProbabilities, emptyProbabilitySums } from './probabilities.js';
-import { eachScoreColumn, flagScores, scoreMatrixOf, thresholdOf } from './score-columns.js';
+import { among, eachScoreColumn, flagScores, scoreMatrixOf, thresholdOf } from './score-columns.js';
 
 /** Cells of (column, bin), of multilabel (label, outcome), and of a multilabel row's (tp, fp, fn). */
 type TableName = 'bins' | 'byLabel' | 'byRow';
@@ -83,14 +84,17 @@ export class Sums {
     rows: EncodedRows,
     normalisers?: Float64Array,
   ): void {
-    const add = (column: number, scores: FloatArray, truth: Uint8Array): void => {
+    const bins = this.table('bins');
+    const add = (column: number, scores: FloatArray, truth: Uint8Array, known?: Selection): void => {
+      if (known?.count === 0) return;
       const cut = cutFor(splitThreshold(options, column), scoreType);
-      addToBins(engine, this.table('bins'), column, scores, truth, rows.weights, cut);
+      const weights = rows.weights && among(known, rows.weights);
+      addToBins(engine, bins, column, among(known, scores), among(known, truth), weights, cut);
     };
     if (task.kind === 'binary') add(0, rows.scores as FloatArray, rows.truth as Uint8Array);
     else
       eachScoreColumn(engine, scoreMatrixOf(engine, [rows], normalisers), (own) =>
-        add(own.index, own.scores, own.truth()),
+        add(own.index, own.scores, own.truth(), own.known()),
       );
   }
 

@@ -1,20 +1,20 @@
 import { arrayLike, type FloatArray, type NumericArray } from '../arrays.js';
-import type { ColumnRange, Readable, UseLabelRanks } from '../types.js';
-import { countAbove } from './lookup.js';
+import { type ColumnRange, isMasked, type Readable, type UseLabelRanks } from '../types.js';
+import { countAbove, maskedScores } from './lookup.js';
 
 /** Columns are gathered this many at a time, so that each cache line of the matrix is read once. */
 const STRIP = 16;
 const BLOCK = 1024;
 
 export function eachColumn(range: ColumnRange, visit: (column: number, scores: FloatArray) => void): void {
-  const { scores, width, from, to, normalisers } = range;
+  const { scores, width, from, to, normalisers, masks } = range;
   const rows = scores.length / width;
   const Floats = normalisers || scores.BYTES_PER_ELEMENT === 8 ? Float64Array : Float32Array;
   const strip = new Floats(rows * Math.min(STRIP, to - from));
   for (let first = from; first < to; first += STRIP) {
     const count = Math.min(STRIP, to - first);
     for (let start = 0; start < rows; start += BLOCK) {
-      const block = scores.subarray(start * width, Math.min(rows, start + BLOCK) * width);
+      const block = maskedScores(scores, masks, start * width, Math.min(rows, start + BLOCK) * width);
       for (let row = start, at = first; at < block.length; row++, at += width)
         for (let column = 0; column < count; column++) strip[column * rows + row] = block[at + column];
     }
@@ -36,8 +36,8 @@ export function flagAtCutoffs(scores: FloatArray, cutoffs: readonly number[]): U
 
 export function listOnes(given: Readable<Uint8Array>): Uint32Array {
   const bytes = given.subarray(0, given.length);
-  const places = new Uint32Array(bytes.reduce((sum, byte) => sum + byte, 0));
-  for (let at = 0, next = 0; at < bytes.length; at++) if (bytes[at]) places[next++] = at;
+  const places = new Uint32Array(bytes.reduce((sum, byte) => sum + +(byte === 1), 0));
+  for (let at = 0, next = 0; at < bytes.length; at++) if (bytes[at] === 1) places[next++] = at;
   return places;
 }
 
@@ -70,10 +70,15 @@ export function labelRanks(truth: Uint8Array, scores: FloatArray, rows: number, 
     for (let row = 0; row < blocks[0].length; row++) {
       const first = (start + row) * width;
       let count = 0;
-      for (let at = first; at < first + width; at++) if (truth[at]) trueScores[count++] = scores[at];
+      for (let at = first; at < first + width; at++) if (truth[at] === 1) trueScores[count++] = scores[at];
       const sorted = trueScores.subarray(0, count).sort().reverse();
       reaching.fill(0, 0, count + 1);
-      for (let at = first; at < first + width; at++) reaching[countAbove(sorted, scores[at])]++;
+      let known = 0;
+      for (let at = first; at < first + width; at++) {
+        if (isMasked(truth[at])) continue;
+        reaching[countAbove(sorted, scores[at])]++;
+        known++;
+      }
       let [rank, inversions, precision, through] = [0, 0, 0, 0];
       for (let place = 0; place < count; place++) {
         rank += reaching[place];
@@ -82,7 +87,7 @@ export function labelRanks(truth: Uint8Array, scores: FloatArray, rows: number, 
         precision += through / rank;
       }
       blocks[0][row] = rank;
-      blocks[1][row] = inversions && inversions / (count * (width - count));
+      blocks[1][row] = inversions && inversions / (count * (known - count));
       blocks[2][row] = count ? precision / count : 1;
     }
     use(start, blocks);

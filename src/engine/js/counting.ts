@@ -1,6 +1,14 @@
 import { F32, type FloatArray, I64, type NumericArray, setValues, typeOf } from '../arrays.js';
 import type { Extent } from '../types.js';
-import { type Axis, type CellSink, COUNTING_RUN, type IndicatorSums, type RowOutcomes, SUMMING_RUN } from '../types.js';
+import {
+  type Axis,
+  type CellSink,
+  COUNTING_RUN,
+  type IndicatorSums,
+  isMasked,
+  type RowOutcomes,
+  SUMMING_RUN,
+} from '../types.js';
 
 const BLOCK = 2 ** 13;
 const MAX_CELLS = 2 ** 22;
@@ -167,26 +175,33 @@ export function keep(bytes: Uint8Array, marks: Uint8Array, wanted: number, kept:
   }
 }
 
-export function sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number): IndicatorSums | undefined {
-  const [inTruth, inPredicted, inBoth] = [0, 1, 2].map(() => new Float64Array(width));
-  let bits = 0;
+export function sumIndicators(truth: Uint8Array, predicted: Uint8Array, width: number, mask: number): IndicatorSums {
+  const [inTruth, inPredicted, inBoth, known] = [0, 1, 2, 3].map(() => new Float64Array(width));
+  let isSound = true;
   for (let first = 0; first < truth.length; first += width) {
+    let masked = 0;
     for (let column = 0; column < width; column++) {
       const actual = truth[first + column];
       const given = predicted[first + column];
-      bits |= actual | given;
+      if (isMasked(actual)) {
+        isSound &&= actual === mask && ++masked < width;
+        continue;
+      }
+      isSound &&= given <= 1;
       inTruth[column] += actual;
       inPredicted[column] += given;
       inBoth[column] += actual & given;
+      known[column]++;
     }
   }
-  return bits > 1 ? undefined : { inTruth, inPredicted, inBoth };
+  return { inTruth, inPredicted, inBoth, known, isSound };
 }
 
 export function rowOutcomes(truth: Uint8Array, predicted: Uint8Array, width: number): RowOutcomes {
   const [tp, fp, fn] = [0, 1, 2].map(() => new Int32Array(truth.length / width));
   for (let row = 0; row < tp.length; row++) {
     for (let at = row * width; at < (row + 1) * width; at++) {
+      if (isMasked(truth[at])) continue;
       tp[row] += truth[at] & predicted[at];
       fp[row] += ~truth[at] & predicted[at];
       fn[row] += truth[at] & ~predicted[at];

@@ -1,5 +1,5 @@
 import type { FloatArray } from '../arrays.js';
-import { type Corners, LAST_OF_SCORE, type Lookup } from '../types.js';
+import { type Corners, isMasked, LAST_OF_SCORE, type Lookup, type Readable } from '../types.js';
 
 export function countAbove(descending: FloatArray, score: number): number {
   let low = 0;
@@ -11,9 +11,20 @@ export function countAbove(descending: FloatArray, score: number): number {
   return low;
 }
 
+/** Some scores, with NaN for those that are masked. */
+export function maskedScores(
+  scores: Readable<FloatArray>,
+  masks: Readable<Uint8Array> | undefined,
+  start: number,
+  end: number,
+): FloatArray {
+  const [window, truth] = [scores.subarray(start, end), masks?.subarray(start, end)];
+  return truth ? window.map((score, at) => (isMasked(truth[at]) ? Number.NaN : score)) : window;
+}
+
 export function cornersOf({ positives, sorted, classes, keepsSlots, ...column }: Lookup): Corners {
   const { length } = column.scores;
-  const [scores, weights] = [column.scores.subarray(0, length), column.weights?.subarray(0, length)];
+  const [scores, weights] = [maskedScores(column.scores, column.masks, 0, length), column.weights?.subarray(0, length)];
   const pivots = sorted.scores.filter((_, at) => sorted.marks[at] & LAST_OF_SCORE);
   // The positives' weight above each pivot, and then all of it.
   const found = new Float64Array(pivots.length + 1);
@@ -30,6 +41,7 @@ export function cornersOf({ positives, sorted, classes, keepsSlots, ...column }:
       next++;
       continue;
     }
+    if (Number.isNaN(scores[row])) continue;
     const above = countAbove(pivots, scores[row]);
     const isTied = +(above < pivots.length && pivots[above] === scores[row]);
     const weight = weights ? weights[row] : 1;

@@ -5,7 +5,7 @@ import { axisOf, encodeIds } from '../../dataset/axis.js';
 import type { Evidence, Metric } from '../../metrics/metric.js';
 import type { Cells } from '../../tally/cells.js';
 import type { ClassCounts } from '../../tally/class-counts.js';
-import { FN, FP } from '../../tally/multilabel.js';
+import { FN, FP, UNKNOWN } from '../../tally/multilabel.js';
 import type { RowValues } from './influences.js';
 import type { RowSample } from './sample.js';
 import { eachPredictedLabel, predictionsOf } from './sample.js';
@@ -15,8 +15,8 @@ export const MOST_CLASSES = 2000;
 
 const OUTCOMES = ['fp', 'fn', 'tp'] as const;
 
-/** Where a metric's derivative by a class's outcome lies. An outcome is 2·truth + predicted. */
-const placeOf = (index: number, outcome: number): number => 3 * index + outcome - 1;
+/** Where a metric's derivative by a class's outcome lies. An outcome is 2·truth + predicted, or UNKNOWN. */
+const placeOf = (index: number, outcome: number): number => 4 * index + outcome - 1;
 
 interface Derivatives {
   byOutcome: Float64Array;
@@ -34,12 +34,12 @@ function derivativesOf(
   step: number,
   readsCells: boolean,
 ): Derivatives {
-  const { classes: own, total } = given.counts as ClassCounts;
+  const { classes: own, total, maskedPerRow } = given.counts as ClassCounts;
   const classes = own.map((outcomes) => ({ ...outcomes }));
   const weight = (given.byRow ?? given.matrix?.cells)?.weight.slice() as Float64Array;
   const evidence: Evidence = {
     ...given,
-    counts: { classes, total },
+    counts: { classes, total, maskedPerRow },
     outcomes: classes[positive],
     byRow: given.byRow && { ...given.byRow, weight },
     matrix: given.matrix && { ...given.matrix, cells: { ...given.matrix.cells, weight } },
@@ -47,15 +47,21 @@ function derivativesOf(
   const value = of(evidence) as number;
   const slope = (): number => ((of(evidence) as number) - value) / step;
 
-  const byOutcome = new Float64Array(3 * classes.length);
+  const byOutcome = new Float64Array(4 * classes.length);
   for (const [index, outcomes] of classes.entries()) {
     for (const [at, name] of OUTCOMES.entries()) {
       if (outcomes[name] === 0) continue;
       outcomes[name] += step;
       outcomes.tn -= step;
-      byOutcome[3 * index + at] = slope();
+      byOutcome[placeOf(index, at + 1)] = slope();
       Object.assign(outcomes, own[index]);
     }
+  }
+  // A masked cell only fails to add a true negative, and only the positive class's are read.
+  if (maskedPerRow && classes[positive]?.tn > 0) {
+    classes[positive].tn -= step;
+    byOutcome[placeOf(positive, UNKNOWN)] = slope();
+    classes[positive].tn = own[positive].tn;
   }
   const byCell = new Float64Array(weight.length);
   for (let at = 0; readsCells && at < weight.length; at++) {
@@ -114,16 +120,22 @@ interface MultilabelRows {
 }
 
 function multilabelRows(sample: RowSample, { a, b, c }: Cells): MultilabelRows {
-  const { dataset, classes } = sample;
+  const { dataset, classes, positive } = sample;
   const indexOfId = dataset.codebook.labels.keys.map((key) => classes.find(key));
   const keyOfCell = (tp: number, fp: number, fn: number): number =>
     (tp * (MOST_CLASSES + 1) + fp) * (MOST_CLASSES + 1) + fn;
   const cellAt = new Map(Array.from(a, (tp, at) => [keyOfCell(tp, b[at], c[at]), at]));
   const [places, ends, keys] = [[] as number[], new Int32Array(dataset.rows), new Float64Array(dataset.rows)];
-  eachPredictedLabel(sample, (row, id, inTruth, inPredicted) => {
-    ends[row] = places.push(placeOf(indexOfId[id], 2 * +inTruth + +inPredicted));
-    keys[row] += keyOfCell(+(inTruth && inPredicted), +!inTruth, +!inPredicted);
-  });
+  eachPredictedLabel(
+    sample,
+    (row, id, inTruth, inPredicted) => {
+      ends[row] = places.push(placeOf(indexOfId[id], 2 * +inTruth + +inPredicted));
+      keys[row] += keyOfCell(+(inTruth && inPredicted), +!inTruth, +!inPredicted);
+    },
+    (row, id) => {
+      if (indexOfId[id] === positive) ends[row] = places.push(placeOf(positive, UNKNOWN));
+    },
+  );
   return { places, ends, cells: Int32Array.from(keys, (key) => cellAt.get(key) as number) };
 }
 

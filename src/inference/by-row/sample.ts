@@ -6,7 +6,7 @@ import { encodeRows } from '../../dataset/encode-rows.js';
 import type { LabelLists } from '../../dataset/label-sets.js';
 import { areLists, eachLabel } from '../../dataset/label-sets.js';
 import type { FloatArray } from '../../engine/arrays.js';
-import type { Axis } from '../../engine/types.js';
+import { type Axis, isMasked } from '../../engine/types.js';
 import type { Classes } from '../../tally/classes.js';
 import type { OrderedTally } from '../../tally/ordered-tally.js';
 import { flagScores } from '../../tally/score-columns.js';
@@ -41,8 +41,12 @@ export function predictionsOf(sample: RowSample): Axis {
   return { ...axisOfIds(flagsOf(sample)), idOf: (flagged) => (flagged ? scored : 1 - scored) };
 }
 
-/** For multilabel rows: visits each label that a row has in truth or in its prediction. */
-export function eachPredictedLabel(sample: Decided, visit: Parameters<typeof eachLabel>[3]): void {
+/** For multilabel rows: visits each label that a row has in truth or in its prediction. Masked cells go to `visitMasked`. */
+export function eachPredictedLabel(
+  sample: Decided,
+  visit: Parameters<typeof eachLabel>[3],
+  visitMasked?: (row: number, id: number) => void,
+): void {
   const { truth, predicted = flagsOf(sample) } = sample.dataset.labelSets;
   const width = sample.dataset.codebook.labels.keys.length;
   if (areLists(truth)) {
@@ -51,5 +55,8 @@ export function eachPredictedLabel(sample: Decided, visit: Parameters<typeof eac
   }
   const flags = predicted as Uint8Array;
   for (let row = 0, at = 0; at < truth.length; row++)
-    for (let id = 0; id < width; id++, at++) if (truth[at] || flags[at]) visit(row, id, !!truth[at], !!flags[at]);
+    for (let id = 0; id < width; id++, at++) {
+      if (isMasked(truth[at])) visitMasked?.(row, id);
+      else if (truth[at] || flags[at]) visit(row, id, !!truth[at], !!flags[at]);
+    }
 }

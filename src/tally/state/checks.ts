@@ -10,22 +10,26 @@ import type { Task } from '../../dataset/task.js';
 import { checkSameTask, needsRows } from '../../dataset/task.js';
 import { KEPT, validateRows } from '../../dataset/validate-rows.js';
 import { F32, F64, I32, isNumericArray, type NumericArray, typeOf, U8 } from '../../engine/arrays.js';
-import type { Extent } from '../../engine/types.js';
+import { type Extent, isMasked } from '../../engine/types.js';
 import type { LabelKey } from '../../label.js';
 import { keyOf } from '../../label.js';
 import { isRecord } from '../../options/check.js';
 import type { Options } from '../../options/types.js';
 import type { Cells } from '../cells.js';
 import { total } from '../cells.js';
+import { UNKNOWN } from '../multilabel.js';
 import { emptyProbabilitySums } from '../probabilities.js';
 import type { Provenance } from '../provenance.js';
 import { LABEL_RANK_PLACES, type SumsState } from '../sums.js';
 import type { TallyState } from '../tally.js';
 
+const isArray = (value: unknown, types: number[], length: number): value is NumericArray =>
+  isNumericArray(value) && types.includes(typeOf(value)) && value.length === length;
+
 /** Whether a value is an array of one of these types and this length, with all values in [least, below). */
 function isColumn(value: unknown, types: number[], length: number, least = -Infinity, below = Number.NaN): boolean {
-  if (!isNumericArray(value) || !types.includes(typeOf(value)) || value.length !== length) return false;
-  for (let at = 0; at < length; at++) if (!((value as NumericArray)[at] >= least) || value[at] >= below) return false;
+  if (!isArray(value, types, length)) return false;
+  for (let at = 0; at < length; at++) if (!(value[at] >= least) || value[at] >= below) return false;
   return true;
 }
 
@@ -55,7 +59,7 @@ function areSums({ tables, vectors }: SumsState, { kind, width }: Task, labels: 
   const isMultilabel = kind === 'multilabel';
   const sizes = {
     bins: width > 0 && [kind === 'binary' ? 1 : width, Infinity, 1],
-    byLabel: isMultilabel && [labels, 4, 1],
+    byLabel: isMultilabel && [labels, UNKNOWN + 1, 1],
     byRow: isMultilabel && [Infinity, Infinity, Infinity],
   };
   const lengths = {
@@ -83,17 +87,27 @@ function areRows(rows: EncodedRows, { kind, width, predicted, weighted, groups }
   const cells = kind === 'binary' ? length : length * width;
   return (
     length > 0 &&
-    isColumn(rows.scores, [F32, F64], cells) &&
-    (kind === 'matrix' ? isColumn(rows.truth, [I32], length, 0, width) : isColumn(rows.truth, [U8], cells, 0, 2)) &&
-    (kind === 'multilabel' && predicted ? isColumn(rows.predicted, [U8], cells, 0, 2) : !rows.predicted) &&
+    isArray(rows.scores, [F32, F64], cells) &&
+    (kind === 'matrix'
+      ? isColumn(rows.truth, [I32], length, 0, width)
+      : isColumn(rows.truth, [U8], cells, 0, kind === 'binary' ? 2 : 256)) &&
+    (kind === 'multilabel' && predicted ? isArray(rows.predicted, [U8], cells) : !rows.predicted) &&
     (weighted ? isColumn(rows.weights, [F32, F64], length, 0, Infinity) : !rows.weights) &&
     (groups.length > 0 ? isColumn(rows.groups, [I32], length, 0, groupCount) : !rows.groups)
   );
 }
 
-/** The sort trusts these bounds. */
-const liesWithin = ({ scores }: EncodedRows, { least, greatest }: Extent): boolean =>
-  !!scores?.every((score) => score >= least && score <= greatest);
+/** The sort trusts these bounds. A masked cell's score and prediction may be anything. */
+function areOutputsSound(
+  { scores, truth, predicted }: EncodedRows,
+  { kind }: Task,
+  { least, greatest }: Extent,
+): boolean {
+  const [masks, flags] = [kind === 'multilabel' ? truth : undefined, predicted] as (Uint8Array | undefined)[];
+  return !!scores?.every(
+    (score, at) => (masks && isMasked(masks[at])) || (score >= least && score <= greatest && (flags?.[at] ?? 0) <= 1),
+  );
+}
 
 /** Their values are checked by counting them again, which throws at a bad one. */
 function areHeld([roles]: readonly Roles[], task: Task, options: Options, rows: number, labels?: LabelKey[]): boolean {
@@ -139,7 +153,7 @@ export function isState(
     typeof scoreFacts.greatest === 'number' &&
     sums.length <= groups.length &&
     sums.every((part) => part === null || areSums(part, task, labels.length, options)) &&
-    rows.every((part) => areRows(part, task, groups.length) && liesWithin(part, scoreFacts)) &&
+    rows.every((part) => areRows(part, task, groups.length) && areOutputsSound(part, task, scoreFacts)) &&
     (keepsRows
       ? rows.reduce((total, { length }) => total + length, 0) ===
           cells.rows.reduce((total, count) => total + count, 0) && !sums.some(Boolean)

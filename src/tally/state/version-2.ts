@@ -5,9 +5,11 @@ import { joinRoles } from '../../dataset/role-rows.js';
 import type { Roles } from '../../dataset/roles.js';
 import { needsRows } from '../../dataset/task.js';
 import type { NumericArray } from '../../engine/arrays.js';
+import { isMasked } from '../../engine/types.js';
 import type { Label } from '../../label.js';
 import { keyOf } from '../../label.js';
 import type { Options } from '../../options/types.js';
+import { UNKNOWN } from '../multilabel.js';
 import type { TallyState } from '../tally.js';
 import type { Version1 } from './version-1.js';
 import { fromVersion1, toVersion1 } from './version-1.js';
@@ -42,8 +44,14 @@ export interface Version2 extends Version1 {
 const holdsHalves = ({ scoreFacts: { type, least, greatest } }: TallyState): boolean =>
   type === 'float16' && least <= greatest;
 
+const holdsMasks = ({ task, rows, sums }: TallyState): boolean =>
+  task?.kind === 'multilabel' &&
+  (rows.some(({ truth }) => (truth as Uint8Array).some(isMasked)) ||
+    sums.some((part) => part?.tables.byLabel?.b.includes(UNKNOWN)));
+
 export const needsVersion2 = (state: TallyState, options: Options): boolean =>
   holdsHalves(state) ||
+  holdsMasks(state) ||
   needsRows(state.task ?? {}, options) ||
   !!(state.task?.ranked || options.elementwise || options.spans || options.abstain) ||
   Object.values(state.provenance).some((part) => part !== undefined);

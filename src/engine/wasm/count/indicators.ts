@@ -3,7 +3,7 @@ import type { IndicatorSums, RowOutcomes } from '../../types.js';
 import { type Heap, Layout } from '../memory/heap.js';
 import { WINDOW_ROWS, type Workspace } from '../memory/workspace.js';
 
-/** Addresses of a window of both matrices, and of three columns of results, `stride` bytes apart. */
+/** Addresses of a window of both matrices, and of up to four columns of results, `stride` bytes apart. */
 interface Window {
   truth: number;
   predicted: number;
@@ -23,7 +23,7 @@ function withWindow<T>(
   const layout = new Layout(0);
   const stride = (results + 16) * 4;
   const [truth, predicted] = [layout.take(rowsPerWindow(width) * width), layout.take(rowsPerWindow(width) * width)];
-  const first = layout.take(3 * stride);
+  const first = layout.take(4 * stride);
   return workspace.withScratch(layout.end, ({ heap, start }) =>
     use(heap, { truth: start + truth, predicted: start + predicted, results: start + first, stride }),
   );
@@ -33,7 +33,7 @@ function withWindow<T>(
 function load(heap: Heap, at: Window, truth: Uint8Array, predicted: Uint8Array, width: number, row: number): number {
   const end = Math.min(truth.length, (row + rowsPerWindow(width)) * width);
   heap.write(rowsOf(truth, row * width, end), at.truth, U8);
-  heap.write(rowsOf(predicted, row * width, end), at.predicted, U8);
+  if (at.predicted !== at.truth) heap.write(rowsOf(predicted, row * width, end), at.predicted, U8);
   return end / width - row;
 }
 
@@ -45,15 +45,22 @@ export function sumIndicators(
   truth: Uint8Array,
   predicted: Uint8Array,
   width: number,
-): IndicatorSums | undefined {
-  return withWindow(workspace, width, width, (heap, at) => {
-    heap.bytes.fill(0, at.results, at.results + 3 * at.stride);
+  mask: number,
+): IndicatorSums {
+  return withWindow(workspace, width, width, (heap, window) => {
+    const at = predicted === truth ? { ...window, predicted: window.truth } : window;
+    heap.bytes.fill(0, at.results, at.results + 4 * at.stride);
+    let isSound = true;
     for (let row = 0; row * width < truth.length; row += rowsPerWindow(width)) {
       const rows = load(heap, at, truth, predicted, width, row);
-      if (!heap.kernels.sumIndicators(at.truth, at.predicted, rows, width, at.results, at.stride)) return undefined;
+      if (!heap.kernels.sumIndicators(at.truth, at.predicted, rows, width, mask, at.results, at.stride))
+        isSound = false;
+      if (mask && !heap.kernels.hasKnownCellInEachRow(at.truth, rows, width)) isSound = false;
     }
-    const [inTruth, inPredicted, inBoth] = [0, 1, 2].map((index) => new Float64Array(result(heap, at, index, width)));
-    return { inTruth, inPredicted, inBoth };
+    const [inTruth, inPredicted, inBoth, known] = [0, 1, 2, 3].map(
+      (index) => new Float64Array(result(heap, at, index, width)),
+    );
+    return { inTruth, inPredicted, inBoth, known, isSound };
   });
 }
 

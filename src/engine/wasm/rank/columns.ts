@@ -14,7 +14,7 @@ const MIN_BLOCK_ROWS = 64;
 /** Copying this much costs about as much as a call to copy. */
 const CALL_BYTES = 512;
 
-function layOutStrip(start: number, { scores, width, from, to, normalisers }: ColumnRange) {
+function layOutStrip(start: number, { scores, width, from, to, normalisers, masks }: ColumnRange) {
   const [rows, size] = [scores.length / width, scores.BYTES_PER_ELEMENT];
   const budget = Math.min(STRIP_BYTES.most, Math.max(STRIP_BYTES.usual, (scores.length * size) / 4));
   const most = Math.min(MAX_STRIP_COLUMNS, Math.max(1, Math.floor(budget / (rows * size))));
@@ -33,6 +33,7 @@ function layOutStrip(start: number, { scores, width, from, to, normalisers }: Co
     blockRows,
     columnBytes,
     block: layout.take(blockRows * rowBytes),
+    masks: layout.take(masks ? (blockRows * rowBytes) / size : 0),
     normalisers: layout.take(normalisers ? rows * 16 : 0),
     logSoftmax: layout.take(normalisers ? rows * 8 : 0),
     strip: layout.take(columns * columnBytes),
@@ -47,16 +48,21 @@ function fillStrip(
   first: number,
   count: number,
 ): void {
-  const { scores, width } = range;
+  const { scores, width, masks } = range;
   const [rows, size] = [scores.length / width, scores.BYTES_PER_ELEMENT];
   const window = floatsAt(heap, size, at.block, (at.blockRows * at.rowBytes) / size);
   for (let start = 0; start < rows; start += at.blockRows) {
     const length = Math.min(at.blockRows, rows - start);
     const block = scores.subarray(start * width, (start + length) * width);
-    if (at.copiesWholeRows) window.set(block);
-    else
-      for (let row = 0, from = first; row < length; row++, from += width)
-        window.set(block.subarray(from, from + count), (row * at.rowBytes) / size);
+    const truth = masks?.subarray(start * width, (start + length) * width);
+    const copy = (from: number, cells: number, offset: number): void => {
+      window.set(block.subarray(from, from + cells), offset / size);
+      if (!truth) return;
+      heap.write(truth.subarray(from, from + cells), at.masks, U8);
+      rankKernels(heap).maskScores(size, at.block + offset, at.masks, cells);
+    };
+    if (at.copiesWholeRows) copy(0, block.length, 0);
+    else for (let row = 0; row < length; row++) copy(row * width + first, count, row * at.rowBytes);
     const corner = at.block + (at.copiesWholeRows ? first * size : 0);
     rankKernels(heap).transpose(size, corner, at.rowBytes, length, count, at.strip + start * size, at.columnBytes);
   }

@@ -17,6 +17,7 @@ function layOut(start: number, { scores, weights, positives, classes, keepsSlots
   return {
     regionBits,
     scores: layout.take(WINDOW * size),
+    masks: layout.take(WINDOW),
     weights: layout.take(weights ? WINDOW * 8 : 0),
     classes: layout.take(WINDOW * 4),
     pairsLost: layout.take(16 * (classes?.count ?? 0)),
@@ -49,13 +50,14 @@ function indexPositives(heap: Heap, at: Addresses, { scores, marks, weights }: L
 
 /** Sums the negatives by slot and by class. Returns how many were looked up: the rest are below every pivot. */
 function tallyNegatives(heap: Heap, at: Addresses, column: Lookup, floor: number, positiveWeight: number): number {
-  const { scores, weights, positives, classes, keepsSlots } = column;
+  const { scores, weights, positives, classes, keepsSlots, masks } = column;
   const [kernels, size] = [rankKernels(heap), scores.BYTES_PER_ELEMENT];
   const window = floatsAt(heap, size, at.scores, WINDOW);
   let listed = 0;
   for (let first = 0, next = 0; first < scores.length; first += WINDOW) {
     const end = Math.min(scores.length, first + WINDOW);
     window.set(scores.subarray(first, end));
+    if (masks) kernels.maskScores(size, at.scores, heap.write(masks.subarray(first, end), at.masks, U8), end - first);
     while (next < positives.length && positives[next] < end) window[positives[next++] - first] = Number.NaN;
     const [rows, slots] = keepsSlots ? [at.rows + 4 * listed, at.slots + 4 * listed] : [at.rows, at.slots];
     const count = kernels.findSlots(size, at.scores, end - first, first, floor, rows, slots);
@@ -72,7 +74,7 @@ function tallyNegatives(heap: Heap, at: Addresses, column: Lookup, floor: number
 }
 
 function cornersOf(heap: Heap, at: Addresses, column: Lookup): Corners {
-  const { scores, weights, positives, sorted, classes, keepsSlots } = column;
+  const { scores, weights, positives, sorted, classes, keepsSlots, masked = 0 } = column;
   const [kernels, { buffer, bytes, words, doubles }] = [rankKernels(heap), heap];
   const pivots = floatsAt(heap, scores.BYTES_PER_ELEMENT, at.pivots, indexPositives(heap, at, sorted));
   const lastSlot = 2 * pivots.length;
@@ -82,7 +84,7 @@ function cornersOf(heap: Heap, at: Addresses, column: Lookup): Corners {
   // A good model puts most negatives below every positive. If only their number matters, they need no looking up.
   const floor = weights || keepsSlots ? -Infinity : pivots[pivots.length - 1];
   const listed = tallyNegatives(heap, at, column, floor, doubles[at.found / 8 + pivots.length]);
-  if (!weights) words[at.amounts / 4 + lastSlot] += scores.length - positives.length - listed;
+  if (!weights) words[at.amounts / 4 + lastSlot] += scores.length - masked - positives.length - listed;
 
   const count = kernels.listCorners(!!weights, at.amounts, at.found, lastSlot, at.tp, at.fp, at.cornerSlots);
   const lost = at.pairsLost / 8;
