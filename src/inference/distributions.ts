@@ -46,7 +46,7 @@ function stirlingError(n: number): number {
   return Math.log(factorial / Math.sqrt(2 * Math.PI * n) / (n / Math.E) ** n);
 }
 
-/** The chance of exactly these heads and tails from a fair coin, in Loader's task, which subtracts no large logarithms. */
+/** The chance of exactly these heads and tails from a fair coin, in Loader's form, which subtracts no large logarithms. */
 function coinMass(heads: number, tails: number): number {
   const tosses = heads + tails;
   if (heads === 0) return 2 ** -tosses;

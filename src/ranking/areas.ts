@@ -29,7 +29,7 @@ export interface AreaSums extends ClassWeights, StepSums {
   equalErrorRate: number;
 }
 
-/** The ordered numbers of a ranking. Each is NaN without the classes that it needs. */
+/** The summary numbers of a ranking. Each is NaN without the classes that it needs. */
 export class Areas implements Sweeper {
   readonly sums: AreaSums;
 

@@ -1,4 +1,4 @@
-// The saved task of a tally. docs/scale.md describes the format.
+// The saved form of a tally. docs/scale.md describes the format.
 //
 //   "acierto\0" | version (u32) | header length (u32) | header (JSON) | arrays, each padded to 8 bytes | CRC-32 (u32)
 

@@ -2,7 +2,8 @@ import { F64, type FloatArray, rowsOf, typeOf } from '../../arrays.js';
 import { type Axis, type CellSink, COUNTING_RUN, SUMMING_RUN } from '../../types.js';
 import { besideAxis, WINDOW_ROWS, type Workspace } from '../memory/workspace.js';
 import { ColumnEncoder } from './column-encoder.js';
-import { CELL_BYTES, type CountRequest, chooseStrategy, type Strategy } from './strategies.js';
+import { chooseStrategy } from './strategies/choose.js';
+import { CELL_BYTES, type CountRequest, type Strategy } from './strategies/strategy.js';
 
 const DRAIN_CELLS = WINDOW_ROWS / 2;
 

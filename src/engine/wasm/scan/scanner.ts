@@ -205,19 +205,6 @@ export class Scanner {
     return fits;
   }
 
-  /** As `codeTexts`, for the runs of `bytes` between `offsets`, which fit a window. At most 32,768 of them. */
-  codeRuns(bytes: Uint8Array, offsets: Int32Array, codes: Int32Array): boolean {
-    const { at, words } = this;
-    const [first, last] = [offsets[0], offsets[codes.length]];
-    this.text.set(bytes.subarray(first, last));
-    this.isHeavy ||= last - first > LIGHT_WINDOW;
-    for (let run = 0; run <= codes.length; run++)
-      words[(at.ends >> 2) + run] = at.text + Math.min(last, offsets[run]) - first;
-    const fits = this.kernels.codeTexts(at.ends, 4, 0, codes.length, at.results);
-    codes.set(words.subarray(at.results / 4, at.results / 4 + codes.length));
-    return fits;
-  }
-
   get textCount(): number {
     return this.kernels.textCount.value;
   }
