@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compare, evaluate, type Report } from '../../src/index.js';
+import { abbreviations, textWidth } from '../../src/plot/charts/abbreviate.js';
 import { histogram } from '../../src/plot/charts/threshold-charts.js';
+import { htmlPage } from '../../src/plot/html/page.js';
 import * as plot from '../../src/plot/index.js';
+import { mistakeSection, sliceSection } from '../../src/render/diagnosis-sections.js';
 
 const costs = { fp: 1, fn: 5 };
 const binary = evaluate({ truth: [1, 0, 1, 0], scores: [0.9, 0.6, 0.4, 0.1], groups: { site: ['a', 'a', 'b', 'b'] } });
@@ -64,6 +67,37 @@ describe('curves', () => {
     expect(plot.costChart(binary, { costs })).toMatch(/lowest total cost drawn is 1\..*Cost 6</);
   });
 
+  test('beta and costs come from the report', () => {
+    const report = evaluate({ truth: [1, 0, 1, 0], scores: [0.9, 0.6, 0.4, 0.1] }, { beta: 2, costs });
+    expect(plot.chartsFor(report)).toEqual(plot.chartsFor(report, { beta: 2, costs }));
+    expect(texts(plot.chartsFor(report).threshold)).toContain('F2');
+  });
+
+  test('a metric is level across a gap in the scores, also in a thinned table', () => {
+    const scores = Array.from({ length: 5000 }, (_, row) => (row % 2) * 0.8 + row / 25_000);
+    const points = firstCurve(plot.thresholdChart(evaluate({ truth: scores.map((_, row) => row % 2), scores })));
+    const inGap = points.filter(([x], at) => Math.abs(x - 0.5) < 0.4 && Math.abs(x - (points[at - 1]?.[0] ?? x)) > 0.5);
+    expect(inGap).toEqual([[0.2, points[points.indexOf(inGap[0]) - 1][1]]]);
+  });
+
+  describe('of rare positives', () => {
+    const scores = Array.from({ length: 20_000 }, (_, row) => 0.0001 * 500 ** (row / 20_000));
+    const columns = { truth: scores.map((_, row) => +(row > 8000 && row % 400 === 0)), scores };
+
+    test('the cost axis is of the size of the lowest cost, and not of flagging every row', () => {
+      const labels = texts(plot.costChart(evaluate(columns, { costs: { fp: 1, fn: 10 } })));
+      expect(labels).toEqual(expect.arrayContaining(['600', 'Total cost (rises to 19,971)']));
+    });
+
+    test('bins of equal mass spread over the reliability chart, with those of no positive hollow', () => {
+      const svg = plot.reliabilityChart(evaluate(columns, { bins: { count: 10, by: 'quantile' } }));
+      const across = Array.from(svg.matchAll(/<circle cx="(.*?)"/g), ([, x]) => Number(x));
+      expect(Math.min(...across.slice(1).map((x, at) => x - across[at]))).toBeGreaterThan(15);
+      expect(svg.match(/<circle[^>]*fill-opacity="0"/g)).toHaveLength(4);
+      expect(svg).not.toContain('<rect');
+    });
+  });
+
   test.each([
     ['distinct', (row: number) => ((row + 0.5) / 50_000) ** 3],
     ['tied', (row: number) => Math.floor(row / 10_000) / 5 + 0.01],
@@ -82,9 +116,7 @@ describe('the confusion chart', () => {
 
   test('has truth in rows, as counts or as shares of the row', () => {
     const cells = (svg: string): string[] =>
-      texts(svg)
-        .slice(2, 10)
-        .filter((_, at) => at % 2 === 0);
+      Array.from(svg.matchAll(/<g data-truth.*?<text[^>]*>([^<]*)/g), ([, text]) => text);
     expect(cells(plot.confusionChart(report))).toEqual(['1', '3', '0', '1']);
     expect(cells(plot.confusionChart(report, { normalize: true }))).toEqual(['25%', '75%', '0%', '100%']);
   });
@@ -101,11 +133,92 @@ describe('the confusion chart', () => {
     ]);
   });
 
+  test('counts the rows with no answer in a last column, and in the shares', () => {
+    const refusing = evaluate({ truth: [...'aaaab'], predicted: ['a', null, null, 'Sorry', 'b'] }, { abstain: true });
+    const svg = plot.confusionChart(refusing);
+    expect(svg).toContain('<g data-truth="0" data-predicted="0"><title>a → a: 1 (25%)');
+    expect(svg).toContain('<g data-truth="0"><title>a → no answer: 3 (75%)');
+  });
+
+  test('counts whole entities, though no type was taken for another', () => {
+    const tagged = evaluate(
+      { truth: [['B-X', 'I-X', 'B-Y', 'B-Y']], predicted: [['B-X', 'O', 'B-Y', 'O']] },
+      { spans: 'bio' },
+    );
+    expect(plot.confusionChart(tagged)).toContain('Found 1, Missed 2, Spurious 1.');
+    expect(plot.htmlSection(tagged, 'summary')).toContain('<dt>Entity F1</dt><dd>0.4000</dd>');
+  });
+
   test.each([2, 20, 100, 1000])('stays small at %i classes', (count) => {
     const svg = plot.confusionChart(withClasses(count));
     expectSound(svg);
     expect(texts(svg)[0]).toBe(count > 100 ? 'Commonest mistakes' : 'Confusion matrix');
     expect(svg.length).toBeLessThan(100_000);
+  });
+});
+
+describe('names', () => {
+  test('that differ stay different, wherever they part', () => {
+    const name = fc.array(fc.constantFrom('xgboost_2026_11_', 'talk.politics.', 'a', 'b', '猫'), { maxLength: 5 });
+    fc.assert(
+      fc.property(
+        fc.uniqueArray(
+          name.map((parts) => parts.join('')),
+          { maxLength: 12 },
+        ),
+        (names) => {
+          expect(new Set(abbreviations(names, 96)).size).toBe(names.length);
+        },
+      ),
+      { seed: 1 },
+    );
+  });
+
+  test('keep the part that tells them apart, within their room', () => {
+    const shorts = abbreviations(['comp.sys.ibm.pc.hardware', 'comp.sys.mac.hardware', 'talk.politics.guns', 'ok'], 96);
+    expect(shorts).toEqual([/ibm/, /mac/, /^talk.*guns$/, /^ok$/].map((part) => expect.stringMatching(part)));
+    expect(Math.max(...shorts.map(textWidth))).toBeLessThanOrEqual(96);
+  });
+});
+
+describe('groups in order', () => {
+  function columnsBy(column: string, values: (string | null)[]) {
+    const truth = Array.from({ length: values.length * 60 }, (_, row) => row % 2);
+    const predicted = truth.map((label, row) => (row % 7 ? label : 1 - label));
+    return { truth, predicted, groups: { [column]: truth.map((_, row) => values[Math.floor(row / 60)]) } };
+  }
+
+  test.each([
+    ['day(ts)', ['2026-12-30', '2026-12-31', '2027-01-02', '2027-01-03', null]],
+    ['week(ts)', ['2026-12-21', '2026-12-28', '2027-01-11', '2027-01-18']],
+    ['month(ts)', ['2026-11', '2026-12', '2027-02', '2027-03']],
+    ['cut(x,2,10,30,100)', ['[-inf, 2)', '[2, 10)', '[30, 100)', '[100, inf)']],
+  ])('by %s are a line in a band, with a gap where there are no rows', (column, values) => {
+    const charts = plot.chartsFor(evaluate(columnsBy(column, values.toReversed()), { intervals: true }));
+    Object.values(charts).forEach(expectSound);
+    expect(Object.keys(charts)[0]).toBe('groups');
+    const dots = Array.from(charts.groups.matchAll(/<circle cx="(.*?)".*?<title>(.*?) 0\./g));
+    expect(dots.map(([, , name]) => name)).toEqual(values.slice(0, 4));
+    const across = dots.map(([, x]) => Number(x) - Number(dots[0][1]));
+    expect(across.map((x) => Math.round(x / across[1]))).toEqual([0, 1, 3, 4]);
+    expect(
+      [/<path[^>]* fill="none"/g, /<path[^>]* fill-opacity/g].map((kind) => charts.groups.match(kind)?.length),
+    ).toEqual([2, 2]);
+  });
+
+  test('have a line for each value of another column, and for each model', () => {
+    const { truth, predicted, groups } = columnsBy('day(ts)', ['2027-01-01', '2027-01-02']);
+    const site = truth.map((_, row) => (row % 4 < 2 ? 'north' : 'south'));
+    expect(texts(plot.groupChart(evaluate({ truth, predicted, groups: { site, ...groups } }))).slice(-2)).toEqual([
+      'north',
+      'south',
+    ]);
+    const comparison = compare({ truth, groups, models: { old: { predicted }, new: { predicted: truth } } });
+    expect(texts(plot.chartsFor(comparison).groups).slice(-2)).toEqual(['old', 'new']);
+  });
+
+  test('are dots if the values are no dates after all', () => {
+    expect(plot.groupChart(evaluate(columnsBy('day(x)', ['early', 'late'])))).toContain('Weakest first');
   });
 });
 
@@ -120,6 +233,7 @@ describe('every chart', () => {
       'confusion roc precisionRecall reliability classes',
     ],
     ['multilabel', evaluate({ truth: [['a', 'b'], ['a']], predicted: [['a'], []] }, { multilabel: true }), 'classes'],
+    ['masks', evaluate({ truth: [[0, 1, 2]], predicted: [[0, 1, 1]] }, { elementwise: true }), 'iou confusion'],
   ])('that applies to %s is drawn', (_, report, names) => {
     const charts = plot.chartsFor(report, { costs });
     expect(Object.keys(charts).join(' ')).toBe(names);
@@ -177,6 +291,42 @@ describe('the HTML report', () => {
     expect(plot.htmlSection(withClasses(3), 'groups')).toBe('');
   });
 
+  test('states what the numbers rest on', () => {
+    const truth = Array.from({ length: 400 }, (_, row) => row % 2);
+    const scores = truth.map((label, row) => 0.3 * label + ((row * 37) % 101) / 150 + 0.01);
+    const [clusters, folds, site] = [50, 5, 3].map((count) => truth.map((_, row) => (row >> 1) % count));
+    const options = { beta: 2, costs, prevalence: 0.1, calibration: true, intervals: { level: 0.9 } };
+    const page = plot.htmlReport(evaluate({ truth, scores, clusters, folds, groups: { site } }, options), {
+      gates: ['recall holds'],
+    });
+    const stated = [
+      '50 clusters',
+      '5 folds',
+      'prevalence of 10%',
+      '90% intervals',
+      'F-beta (beta 2)',
+      'Cost by threshold',
+    ];
+    for (const words of [...stated, '>ratio<', 'calibrationSlope', 'netBenefit', '<li>recall holds'])
+      expect(page).toContain(words);
+  });
+
+  test('gives the IoU of each class of a mask, and their mean', () => {
+    const page = plot.htmlReport(evaluate({ truth: [[0, 1, 2, 1]], predicted: [[0, 1, 1, 1]] }, { elementwise: true }));
+    expect(page).toContain('IoU by class. 2 0.0000, 1 0.6667, 0 1.0000.');
+    expect(page).toContain('<dt>Mean IoU</dt><dd>0.5556</dd>');
+  });
+
+  test('of wrong rows and slices keeps their cells as written', () => {
+    const cell = '<b>`a`';
+    const slice = { conditions: [{ feature: 'f', value: cell }], samples: 9, value: 0.4, rest: 0.9, adjustedPValue: 0 };
+    const blocks = [
+      ...mistakeSection([{ place: { line: 2 }, truth: 1, predicted: 0, kept: { text: cell } }]),
+      ...sliceSection([{ ...slice, interval: [0.3, 0.5] }], { metric: 'accuracy', features: ['f'], samples: 90 }),
+    ];
+    expect(htmlPage(blocks, { title: 'Run' }).match(/&#60;b&#62;`a`/g)).toHaveLength(2);
+  });
+
   test('shows a 0/0 as unknown in the summary', () => {
     const report = evaluate({ truth: [1, 0], predicted: [0, 0] });
     expect(plot.htmlSection(report, 'summary')).toContain('<dt>Precision</dt><dd>n/a</dd>');
@@ -206,6 +356,23 @@ describe('a comparison', () => {
     expect(texts(plot.differenceChart(comparison))).toEqual(
       expect.arrayContaining(['&#60;b&#62;strong − weak', lead.toFixed(4)]),
     );
+  });
+
+  test.each(['rocAuc', 'logLoss'] as const)('draws each lead on %s as the positive number of the verdict', (metric) => {
+    const three = compare({ truth, models: { weak: noisy(0.9), best: noisy(0.6), fair: noisy(0.8) } }, { metric });
+    const lead = (name: string) =>
+      Math.abs(three.models.best.metrics[metric] - three.models[name].metrics[metric]).toFixed(4);
+    const row = (name: string) => [metric === 'rocAuc' ? `best − ${name}` : `${name} − best`, lead(name)];
+    expect(texts(plot.differenceChart(three)).slice(-5)).toEqual([...row('fair'), ...row('weak'), 'Lead of best']);
+    expect(plot.htmlSection(three, 'verdict')).toContain(`beats fair by ${lead('fair')}`);
+  });
+
+  test('is made of the sections that other pages can use', () => {
+    for (const name of ['headline', 'verdict', 'models', 'thresholds', 'differences', 'changes'] as const) {
+      expect(plot.htmlSection(comparison, name)).not.toBe('');
+      expect(plot.htmlReport(comparison)).toContain(plot.htmlSection(comparison, name));
+    }
+    expect(() => plot.htmlSection(comparison, 'classes' as never)).toThrow(/verdict/);
   });
 
   test('has a page with its verdict, also where rows are too few for a test', () => {

@@ -24,11 +24,9 @@ function around(letters: readonly string[], forks: readonly number[], room: numb
   const exists = (place: number): boolean => place >= 0 && place < letters.length;
   const places = new Set(forks.filter(exists));
   for (let reach = 0; ; reach++) {
-    const nearest = [
-      ...forks.flatMap((fork) => [fork + reach + 1, fork - reach - 1]),
-      letters.length - 1 - reach,
-      reach,
-    ];
+    const nearForks = forks.flatMap((fork) => [fork + reach + 1, fork - reach - 1]);
+    // Names differ more often at the end, so it gets two letters for each one of the start.
+    const nearest = [...nearForks, letters.length - 1 - 2 * reach, reach, letters.length - 2 - 2 * reach];
     for (const place of nearest.filter(exists)) {
       if (textWidth(excerpt(letters, new Set(places).add(place))) > room) return excerpt(letters, places);
       places.add(place);

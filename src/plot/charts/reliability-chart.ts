@@ -51,8 +51,8 @@ export function reliabilityChart(result: Result, options: ChartOptions = {}): st
   const isOffAxis = ({ observed }: ReliabilityBin): boolean => !!axis.isLogarithmic && observed === 0;
   const context = [
     Number.isFinite(ratio) && `observed/expected ${ratio < 10 ? ratio.toPrecision(2) : showAmount(Math.round(ratio))}`,
-    hasBars && 'bars are rows',
-    series.some(({ bins }) => bins.some(isOffAxis)) && 'hollow is none',
+    hasBars && 'bars are shares of rows',
+    series.some(({ bins }) => bins.some(isOffAxis)) && 'hollow dots are 0',
   ];
   const scale = axis.isLogarithmic ? ' (log scale)' : '';
   const figure = {

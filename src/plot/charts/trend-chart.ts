@@ -90,7 +90,10 @@ function trendPlot(trend: Trend, { title, subtitle, of, format, reference }: Mea
   const hollow = isDotted && stops.some(({ isSmall }) => isSmall) && 'hollow is few rows';
   const figure = {
     title: `${title} by ${showLabel(trend.column)}`,
-    subtitle: [subtitle, hollow].filter(Boolean).join(' · '),
+    subtitle: [subtitle, hollow]
+      .filter(Boolean)
+      .join(' · ')
+      .replace(/^./, (first) => first.toUpperCase()),
     description: describe(stops, format),
     x: { label: showLabel(trend.column), domain: [-0.5, trend.last + 0.5], ticks: ticksAlong(trend) },
     y: { label: title, domain: domainOf(stops, reference) },
@@ -126,7 +129,7 @@ export function metricTrend(result: Result, trend: Trend, metric: string, option
   const hasIntervals = trend.lines.some(({ stops }) => stops.some(({ group }) => group.intervals?.[metric]));
   const subtitle = [
     hasIntervals && `${showPercent(result.level ?? 0.95)} intervals`,
-    Number.isFinite(reference) && `All rows ${format(reference)}, dashed`,
+    Number.isFinite(reference) && 'dashed is all rows',
   ];
   const of = (group: GroupReport) => ({ value: definedValue(group, metric), interval: group.intervals?.[metric] });
   const measure = { title: metricTitle(metric), subtitle: subtitle.filter(Boolean).join(' · '), of, format, reference };

@@ -21,7 +21,7 @@ export interface Trend {
   lines: TrendLine[];
   /** The last step. The first is 0. */
   last: number;
-  /** Also of a day, week or month that has no rows. */
+  /** Also of a step that has no rows. */
   nameAt(step: number): string;
 }
 
@@ -46,11 +46,17 @@ function timeSteps(values: string[], order: Exclude<GroupOrder, 'cut'>): Steps {
   };
 }
 
+const showRange = ([from, to]: string[]): string =>
+  from === '-inf' ? `< ${to}` : to === 'inf' ? `≥ ${from}` : `${from}${from[0] === '-' ? ' to ' : '–'}${to}`;
+
 /** Ranges are evenly spaced, with an empty step wherever one does not start at the end of the one before. */
 function rangeSteps(values: string[]): Steps {
-  const bounds = values.map((value) => value.slice(1, -1).split(', '));
-  const names = values.flatMap((value, at) => (at > 0 && bounds[at - 1][1] !== bounds[at][0] ? ['', value] : [value]));
-  return { steps: [...names.keys()].filter((step) => names[step]), nameAt: (step) => names[step] };
+  const ranges = values.map((value) => value.slice(1, -1).split(', '));
+  const all = ranges.flatMap((range, at) => {
+    const reached = ranges[at - 1]?.[1] ?? range[0];
+    return reached === range[0] ? [range] : [[reached, range[0]], range];
+  });
+  return { steps: ranges.map((range) => all.indexOf(range)), nameAt: (step) => showRange(all[step]) };
 }
 
 const startOf = (value: string, order: GroupOrder): number =>

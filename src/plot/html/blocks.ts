@@ -3,8 +3,15 @@ import { type Attributes, type Child, element, type Markup } from '../markup.js'
 
 /** A cell of more letters than this wraps. */
 const LONG_CELL = 40;
-/** On paper, a table of more columns than this is set smaller. */
-const MANY_COLUMNS = 8;
+/** A4 holds this many columns, and this many digits with the gaps between columns, at the usual size. */
+const PAPER = { columns: 10, digits: 85 };
+
+function isWide(block: TableBlock): boolean {
+  const digitsIn = (column: number): number =>
+    alignsLeft(block, column) ? 0 : block.rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const digits = block.header.reduce((sum, _, column) => sum + digitsIn(column) + 2, 0);
+  return block.header.length > PAPER.columns || digits > PAPER.digits;
+}
 
 function table(block: TableBlock, name: string | undefined, rowData: readonly Attributes[]): Markup {
   const cell = (content: string | undefined, column: number, scope?: 'row' | 'col'): Markup => {
@@ -24,7 +31,7 @@ function table(block: TableBlock, name: string | undefined, rowData: readonly At
   return element(
     'div',
     { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': name },
-    element('table', { class: head.length > MANY_COLUMNS && 'wide' }, parts),
+    element('table', { class: isWide(block) && 'wide' }, parts),
   );
 }
 

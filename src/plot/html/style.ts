@@ -59,6 +59,7 @@ export const htmlStyle: string = `
 .acierto tbody tr { border-top: 1px solid var(--line); }
 .acierto tbody th { font-weight: 500; }
 .acierto .long { white-space: normal; overflow-wrap: anywhere; min-width: 260px; }
+.acierto .wide thead th { white-space: normal; max-width: 11em; }
 .acierto .words { text-align: left; }
 .acierto .metrics td.words { color: var(--muted); width: 65%; }
 @media print {
@@ -73,11 +74,13 @@ export const htmlStyle: string = `
   .acierto .card:has(tr:nth-child(13)) { break-inside: auto; }
   .acierto .card:has(table) { border: 0; border-radius: 0; padding: 6px 0; }
   .acierto h2 { break-after: avoid; }
+  .acierto tbody tr:nth-last-child(-n + 3), .acierto .scroll + p { break-before: avoid; }
   /* Paper does not scroll, so names break anywhere, and many columns are set small. Numbers stay whole. */
   .acierto .scroll { overflow: visible; background: none; }
   .acierto table, .acierto thead th { font-size: 11px; }
   .acierto :is(th, td) { padding: 3px 0 3px 10px; }
   .acierto :is(th, .words, .long) { white-space: normal; overflow-wrap: anywhere; min-width: 4em; }
+  .acierto .metrics tbody th { white-space: nowrap; }
   .acierto .wide :is(th, td) { font-size: 8px; }
   .acierto .wide tr > * + * { padding-left: 4px; }
 }
