@@ -1,26 +1,24 @@
 // A table's chunks as the library's columns, and the library's refusals in the file's terms.
 
-import { withDictionary } from '../dataset/axis.js';
 import type { Column, NamedColumn } from '../dataset/column.js';
 import { takeRows } from '../dataset/column-rows.js';
 import type { GivenRoles } from '../dataset/samples/samples.js';
-import { selectEngine } from '../engine/engine.js';
 import type { FileLocation } from '../errors/error.js';
 import { AciertoError } from '../errors/error.js';
 import { showList } from '../errors/show.js';
 import { option, say } from '../errors/wording.js';
-import { keyOf, type Label } from '../label.js';
-import { ignoredLabels, isMultilabel } from '../options/types.js';
 import { type BadRows, LISTED_BAD_ROWS, mergeBadRows } from '../tally/provenance.js';
 import { RepeatWatch } from './schema/counts.js';
 import { addGuesses } from './schema/findings.js';
-import { LIST_THE_CLASSES, matchColumns, needsMatching } from './schema/matching.js';
+import { LIST_THE_CLASSES, matchColumns, needsMatching, waitsOnClasses } from './schema/matching.js';
+import { classesMet, LateClassError } from './schema/met-classes.js';
 import { findColumn } from './schema/names.js';
-import type { Field, Plan, Role } from './schema/plan.js';
+import type { Field, Plan } from './schema/plan.js';
+import { checkWidths, findClassAxis } from './schema/shapes.js';
 import type { Chunk, Covered, Span, Table, Wanted } from './table.js';
-import { CellRules } from './values/cell-rules.js';
-import { checkLevels, levelsOf } from './values/levels.js';
-import { NumberCells } from './values/number-cells.js';
+import { FieldConverter, holdsLabels, wantedOf, withBlanks } from './values/fields.js';
+import { levelsOf } from './values/levels.js';
+import { inSequences, TOKEN_LINES } from './values/token-lines.js';
 
 /** A chunk with one column for each of the plan's fields. Its arrays are lent until the next is asked for. */
 export interface FileBatch {
@@ -28,29 +26,6 @@ export interface FileBatch {
   fields: Column[];
   badRows?: BadRows;
   locate(row: number, field: number): FileLocation;
-}
-
-const holdsLabels = ({ role, columns }: Field): boolean =>
-  (role === 'truth' || role === 'predicted') && columns.length === 1;
-
-const USES: Partial<Record<Role, Wanted['use']>> = {
-  group: 'label',
-  folds: 'label',
-  ranked: 'label',
-  scoreLabels: 'label',
-  clusters: 'id',
-  key: 'id',
-};
-
-function wantedOf(table: Table, field: Field): Wanted[] {
-  const { role, columns, file } = field;
-  const use = holdsLabels(field) ? 'label' : (USES[role] ?? 'number');
-  return columns.map((column) => ({
-    column: file === undefined ? findColumn(table, column) : column,
-    use,
-    file,
-    ...field.asStored,
-  }));
 }
 
 /** For each field, where each of its columns is among those wanted. Matching may then reorder a field's columns. */
@@ -61,19 +36,19 @@ function indexesOf(fields: readonly Field[]): Map<string, number>[] {
 
 /** Reads any number of tables and spans by one plan, remembering how their labels are spelt. */
 export class BatchReader {
-  private rules: CellRules;
-  private readonly numbers = new NumberCells();
+  private readonly converter: FieldConverter;
 
   constructor(readonly plan: Plan) {
-    this.rules = new CellRules(plan);
+    this.converter = new FieldConverter(plan);
   }
 
   async *read(table: Table, span?: Span): AsyncGenerator<FileBatch, Covered | undefined> {
     const { plan } = this;
-    const wanted = plan.fields.flatMap((field) => wantedOf(table, field));
+    const wanted = plan.fields.flatMap((field) => wantedOf(table, field, plan));
     const indexes = indexesOf(plan.fields);
     const repeats = plan.countColumn === undefined ? undefined : new RepeatWatch(table.name, plan.countColumn);
-    const chunks = table.read(wanted, span);
+    const chunks = plan.options.spans ? this.sequences(table, wanted, span) : table.read(wanted, span);
+    this.converter.begin(table);
     for (let next = await chunks.next(); ; next = await chunks.next()) {
       addGuesses(plan.findings, table.guesses);
       if (next.done) {
@@ -81,6 +56,7 @@ export class BatchReader {
         return next.value;
       }
       const batch = this.toBatch(
+        table.name,
         plan.reading.skipBadRows ? this.withoutBadRows(next.value, wanted) : next.value,
         indexes,
       );
@@ -89,7 +65,16 @@ export class BatchReader {
     }
   }
 
-  private toBatch(chunk: Chunk, indexes: readonly Map<string, number>[]): FileBatch {
+  private sequences(table: Table, wanted: readonly Wanted[], span?: Span): ReturnType<Table['read']> {
+    const { fields, findings } = this.plan;
+    const roles = fields.flatMap(({ role, columns }) => columns.map(() => role));
+    const words: Wanted[] = table.format === 'csv' ? [{ column: findColumn(table, '#1'), use: 'id' }] : [];
+    return inSequences(table.read([...wanted, ...words], span), roles, wanted, () =>
+      addGuesses(findings, [TOKEN_LINES]),
+    );
+  }
+
+  private toBatch(file: string, chunk: Chunk, indexes: readonly Map<string, number>[]): FileBatch {
     const { plan } = this;
     const cells = (): Column[][] =>
       plan.fields.map(({ columns }, field) => columns.map((name) => chunk.columns[indexes[field].get(name) as number]));
@@ -99,10 +84,13 @@ export class BatchReader {
     );
     try {
       if (chunk.rows > 0 && needsMatching(plan)) this.match(cells());
-      const fields = cells().map((columns, field) => this.convert(plan.fields[field], columns));
+      const fields = cells().map((columns, field) => this.converter.convert(plan.fields[field], columns));
+      checkWidths(plan, fields);
       return { rows: chunk.rows, fields, badRows: chunk.badRows, locate };
     } catch (error) {
-      throw inFileTerms(error, plan, locate);
+      const refusal = inFileTerms(error, plan, locate);
+      const isUnplaced = refusal instanceof AciertoError && !refusal.location && !(refusal instanceof LateClassError);
+      throw isUnplaced ? refusal.locatedAt({ file }) : refusal;
     }
   }
 
@@ -110,7 +98,7 @@ export class BatchReader {
   private withoutBadRows(chunk: Chunk, wanted: readonly Wanted[]): Chunk {
     const bad = new Set<number>();
     for (const [index, { use, raw }] of wanted.entries())
-      if (use === 'number' && !raw) this.numbers.findBadRows(chunk.columns[index], bad);
+      if (use === 'number' && !raw) this.converter.numbers.findBadRows(chunk.columns[index], bad);
     if (bad.size === 0) return chunk;
     const { rows, columns, badRows, locate } = chunk;
     const kept = new Uint32Array(rows).map((_, row) => row).filter((row) => !bad.has(row));
@@ -124,43 +112,20 @@ export class BatchReader {
   }
 
   private match(cells: readonly Column[][]): void {
-    const { fields, options } = this.plan;
-    const labelled = fields.map((field, index) => (holdsLabels(field) ? this.convert(field, cells[index]) : undefined));
-    const truth = labelled[fields.findIndex(({ role }) => role === 'truth')];
+    const { plan, converter } = this;
+    const { fields, options } = plan;
+    const single = fields.map((field, index) =>
+      field.columns.length === 1 ? converter.convert(field, cells[index]) : undefined,
+    );
+    const labelled = single.filter((_, index) => holdsLabels(fields[index]));
+    const truth = single[fields.findIndex(({ role }) => role === 'truth')];
     const levels = options.ordinal
       ? [truth, ...labelled].map((column) => column && levelsOf(column)).find(Boolean)
       : undefined;
-    matchColumns(this.plan, truth ? this.classesIn(truth) : [], levels);
-    this.rules = new CellRules(this.plan);
-  }
-
-  /** None where the truth is one-hot rows or indicators. */
-  private classesIn(truth: Column): Label[] {
-    const { options } = this.plan;
-    if (truth.width || (truth.lists && !isMultilabel(options))) return [];
-    const met = withDictionary(selectEngine(options.engine), truth).dictionary as Label[];
-    if (options.multilabel && !options.labelLists && met.every((label) => typeof label !== 'string')) return [];
-    const unwanted = [undefined, ...ignoredLabels(options).map(keyOf)];
-    const classes = met.filter((label) => !unwanted.includes(keyOf(label)));
-    return [...new Map(classes.map((label) => [keyOf(label), label])).values()].map((label) =>
-      typeof label === 'bigint' ? (keyOf(label) as Label) : label,
-    );
-  }
-
-  private convert(field: Field, columns: Column[]): Column {
-    const { rules, numbers, plan } = this;
-    const { role, argument } = field;
-    if (columns.length > 1) return numbers.matrix(columns, argument);
-    const column = { ...columns[0], argument };
-    if (field.asStored) return column;
-    if (role === 'group' || role === 'folds') return rules.groups(column);
-    if (role === 'clusters' || role === 'key') return rules.ids(column);
-    if (role === 'ranked' || role === 'scoreLabels') return rules.lists(column);
-    if (!holdsLabels(field)) return numbers.numbers(column);
-    if (isMultilabel(plan.options)) return rules.lists(column);
-    const labels = rules.labels(column);
-    if (plan.labelsFrom === 'levels') checkLevels(labels, argument, plan.options.labels ?? []);
-    return labels;
+    const classAxis = options.elementwise ? findClassAxis(plan, single) : undefined;
+    if (classAxis !== undefined) plan.options = { ...options, classAxis };
+    matchColumns(plan, plan.classes ?? (waitsOnClasses(plan) ? classesMet(plan, single) : []), levels);
+    converter.refresh();
   }
 }
 
@@ -182,6 +147,21 @@ export function rolesOf({ fields }: Plan, columns: readonly Column[]): GivenRole
   return { ...roles, groups } as GivenRoles;
 }
 
+const SOURCES_OF_CLASSES = {
+  columns: ['that the columns were matched to', LIST_THE_CLASSES],
+  levels: ['of the ordered categorical', say`List them all from lowest to highest with ${option('labels')}`],
+  rows: ['of the first rows', say`List them all with ${option('labels')}`],
+} as const;
+
+/** `index` is that of one of a row's values: a column among several, a token's line, or an item of a list. */
+function locateValue({ findings }: Plan, columns: readonly string[], row: FileLocation, index?: number): FileLocation {
+  if (columns.length > 1) return { ...row, column: columns[index ?? -1] };
+  const unit = row.line ? 'line' : row.row ? 'row' : 'record';
+  return findings.guesses.includes(TOKEN_LINES)
+    ? { ...row, [unit]: (row[unit] ?? 0) + (index ?? 0), column: columns[0] }
+    : { ...row, column: columns[0], item: index };
+}
+
 /** Gives a refusal of `predicted[41]` its file, line and column. */
 export function inFileTerms(error: unknown, plan: Plan, locate: FileBatch['locate']): unknown {
   const { fields, labelsFrom, options } = plan;
@@ -191,17 +171,17 @@ export function inFileTerms(error: unknown, plan: Plan, locate: FileBatch['locat
   if (code === 'incompatible') return error.locatedAt(locate(0, 0));
   const field = fields.findIndex(({ argument }) => argument === place?.argument);
   if (!place || field < 0) return error;
-  const { columns } = fields[field];
-  const within =
-    columns.length > 1 ? { column: columns[place.column ?? -1] } : { column: columns[0], item: place.column };
-  const location = { ...locate(place.row, field), ...within };
+  const { role, columns, unscored = [] } = fields[field];
+  const location = locateValue(plan, withBlanks(columns, unscored, ''), locate(place.row, field), place.column);
   if (code === 'unknown-label' && labelsFrom) {
-    const [source, wayOut] =
-      labelsFrom === 'columns'
-        ? ['that the columns were matched to', LIST_THE_CLASSES]
-        : ['of the ordered categorical', say`List them all from lowest to highest with ${option('labels')}`];
+    const [source, wayOut] = SOURCES_OF_CLASSES[labelsFrom];
+    const mayGrow = labelsFrom === 'rows' || (labelsFrom === 'columns' && role === 'truth');
     const reason = `which is not among the classes ${source} (${showList(options.labels ?? [])}).`;
-    return new AciertoError(code, reason, say`${wayOut}; or correct the value.`, { place, location, value });
+    return new (mayGrow ? LateClassError : AciertoError)(code, reason, say`${wayOut}; or correct the value.`, {
+      place,
+      location,
+      value,
+    });
   }
   // The file may have had an empty cell or NA where the column has NaN.
   return code === 'missing-value'

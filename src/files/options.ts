@@ -1,5 +1,6 @@
+import { keyOf, type Label } from '../label.js';
 import type { Rules } from '../options/check.js';
-import { checkOptions, flag, oneOf, rule } from '../options/check.js';
+import { checkOptions, flag, isRecord, oneOf, rule } from '../options/check.js';
 import { OPTION_RULES } from '../options/rules.js';
 import type { Options } from '../options/types.js';
 
@@ -52,6 +53,8 @@ export interface ReadingOptions {
   header?: boolean;
   /** What to do with labels or group values that differ only by letter case, width or a final period. They are refused by default. */
   similarLabels?: 'merge' | 'keep';
+  /** Labels to respell, in the truth and the predictions: `{ Tie: 0 }`. */
+  map?: Readonly<Record<string, Label>>;
   /** The column that joins separate files of truth and predictions, or several that do together. */
   id?: ColumnChoice;
   /** Read only the rows that meet all these conditions, such as `'region=eu'` and `'amount>=100'`. */
@@ -99,6 +102,10 @@ const READING_RULES = {
   sheet: rule(isName, "a sheet's name"),
   header: flag,
   similarLabels: oneOf('merge', 'keep'),
+  map: rule(
+    (value) => isRecord(value) && Object.values(value).every((label) => keyOf(label) !== undefined),
+    'a label for each spelling, as in { Tie: 0 }',
+  ),
   id: names,
   where: rule((value) => [value].flat().every(isName), "a condition such as 'region=eu', or an array of them"),
   separator: rule(
@@ -127,6 +134,8 @@ export interface Request {
   roles: RoleChoices;
   reading: ReadingOptions;
   options: Options;
+  /** All the classes, once a first reading has found them. */
+  classes?: readonly Label[];
   watch: Pick<FileOptions, 'onProgress' | 'signal'>;
 }
 

@@ -3,6 +3,7 @@
 import { Option } from 'commander';
 import type { FlagGroup } from '../command.js';
 import { parseBound } from './bounds.js';
+import { modelOutputFlags } from './outputs.js';
 import { costs, list, number, once, repeatable, thresholds } from './values.js';
 import { whereFlag } from './where.js';
 
@@ -79,7 +80,7 @@ const metricFlags: FlagGroup = (parser) =>
     .option('--frequency-weights', 'a weight is a number of identical rows');
 
 /** What bears on how rows are read and counted. */
-export const READING_FLAGS = [columnFlags, whereFlag, fileFlags, classFlags, scoreFlags, metricFlags];
+export const READING_FLAGS = [columnFlags, whereFlag, fileFlags, classFlags, modelOutputFlags, scoreFlags, metricFlags];
 
 const analysisFlags: FlagGroup = (parser) =>
   parser

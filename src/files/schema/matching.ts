@@ -4,20 +4,28 @@ import { AciertoError } from '../../errors/error.js';
 import { showList } from '../../errors/show.js';
 import type { Wording } from '../../errors/wording.js';
 import { option, say } from '../../errors/wording.js';
-import { keyOf, type Label } from '../../label.js';
+import { compareKeys, keyOf, type Label, type LabelKey } from '../../label.js';
+import type { Options } from '../../options/types.js';
 import { isMultilabel } from '../../options/types.js';
+import { numbersByName } from '../values/class-numbers.js';
 import { parseLabel } from '../values/spelling.js';
 import type { Naming } from './class-names.js';
 import { bitsNamed, looseKey, matchNames, namingsOf, numbersNamed, placesNamed } from './class-names.js';
 import { addGuesses } from './findings.js';
+import { LateClassError } from './met-classes.js';
 import { isColumnNumber } from './names.js';
-import type { Field, Plan } from './plan.js';
+import type { Field, Plan, Role } from './plan.js';
 
 const spansClasses = ({ columns }: Field): boolean => columns.length > 1;
 
-/** Whether the classes wait on the first rows. */
-export const needsMatching = ({ isMatched, fields, options }: Plan): boolean =>
-  !isMatched && (fields.some(spansClasses) || (!!options.ordinal && !options.labels));
+const has = ({ fields }: Plan, wanted: Role): boolean => fields.some(({ role }) => role === wanted);
+
+export const waitsOnClasses = (plan: Plan): boolean =>
+  plan.fields.some(spansClasses) || (!plan.options.labels && (!!plan.options.ordinal || has(plan, 'scoreLabels')));
+
+/** Whether the classes, or the axis that they lie along, wait on the first rows. */
+export const needsMatching = (plan: Plan): boolean =>
+  !plan.isMatched && (waitsOnClasses(plan) || (!!plan.options.elementwise && has(plan, 'scores')));
 
 /** Which class each of a field's columns is for. */
 interface Assignment {
@@ -41,6 +49,14 @@ export function matchColumns(plan: Plan, truth: readonly Label[], levels?: reado
   let labels = given ?? levels;
   for (const field of fields) {
     const { role, columns } = field;
+    const namings = hasNames(field, plan) ? withClassNumbers(namingsOf(columns), plan.options) : [];
+    const some = role === 'scores' ? assignSome(namings, labels ?? truth, plan) : undefined;
+    if (some) {
+      const others = truth.filter((label) => !some.includes(label)).sort(byKey);
+      labels ??= plan.options.ordinal ? inOrder([...some, ...others]) : [...some, ...others];
+      leaveUnscored(plan, field, some, labels);
+      continue;
+    }
     if (labels && labels.length !== columns.length) {
       throw new AciertoError(
         'invalid-column',
@@ -48,7 +64,6 @@ export function matchColumns(plan: Plan, truth: readonly Label[], levels?: reado
         'Give each class one column.',
       );
     }
-    const namings = hasNames(field, plan) ? namingsOf(columns) : [];
     const { classes, isObvious } = given
       ? assignGiven(field, namings, given)
       : assignFound(field, namings, labels ?? truth, { isWhole: !!labels, plan });
@@ -58,10 +73,50 @@ export function matchColumns(plan: Plan, truth: readonly Label[], levels?: reado
     field.columns = labels.map((label) => columnOf.get(keyOf(label)) as string);
   }
   plan.isMatched = true;
+  const isFromRows = !labels && has(plan, 'scoreLabels') && truth.length > 0;
+  if (isFromRows) labels = plan.options.ordinal ? inOrder(truth) : truth.toSorted(byKey);
   if (given || !labels) return;
   plan.options = { ...plan.options, labels };
-  plan.labelsFrom = levels ? 'levels' : 'columns';
+  plan.labelsFrom = levels ? 'levels' : isFromRows ? 'rows' : 'columns';
   if (levels) addGuesses(plan.findings, [`classes ordered as stored: ${showList(levels, 6)}`]);
+}
+
+const byKey = (a: Label, b: Label): number => compareKeys(keyOf(a) as LabelKey, keyOf(b) as LabelKey);
+
+/** Columns that are called after named classes stand for their numbers. */
+function withClassNumbers(namings: readonly Naming[], options: Options): Naming[] {
+  const numberOf = new Map([...numbersByName(options)].map(([name, number]) => [looseKey(name), String(number)]));
+  const named = namings.find((naming) => naming.every((name) => numberOf.has(looseKey(name))));
+  return named ? [named.map((name) => numberOf.get(looseKey(name)) as string)] : [...namings];
+}
+
+/**
+ * Each column's class, if each is named after one and there are more classes. Names such as p0 and p1 may only count the
+ * columns, so they say nothing of which class has none.
+ */
+function assignSome(namings: readonly Naming[], labels: readonly Label[], { options }: Plan): Label[] | undefined {
+  const labelOf = new Map(labels.map((label) => [looseKey(label), label]));
+  const isCount = !!numbersNamed(namings) && !!placesNamed(namings);
+  if (labelOf.size < labels.length || isCount || isMultilabel(options)) return undefined;
+  return namings
+    .map((naming) => naming.map((name) => labelOf.get(looseKey(name))))
+    .find(
+      (classes): classes is Label[] =>
+        classes.length < labels.length && !classes.includes(undefined) && new Set(classes).size === classes.length,
+    );
+}
+
+/** `classes` are those of the field's columns, and `labels` all of them in order. */
+function leaveUnscored(plan: Plan, field: Field, classes: readonly Label[], labels: readonly Label[]): void {
+  const columnOf = new Map(classes.map((label, place) => [label, field.columns[place]]));
+  field.columns = labels.flatMap((label) => columnOf.get(label) ?? []);
+  field.unscored = labels.flatMap((label, place) => (columnOf.has(label) ? [] : [place]));
+  addGuesses(plan.findings, [
+    `no scores for ${showList(
+      labels.filter((label) => !columnOf.has(label)),
+      4,
+    )}`,
+  ]);
 }
 
 /** A file with no header has numbers in place of names, and so has a column chosen as `#3`. */
@@ -135,7 +190,9 @@ function assignFound(
   const isFromOne = keys.has(columns.length) && (isWhole || !numbersNamed(namings));
   const counted = keys.has(0) ? places : isFromOne && places?.map((place) => place + 1);
   if (counted && covers(counted)) return { classes: counted, isObvious: false };
-  throw ambiguous(
+  const isPartlyNamed = !numbersNamed(namings) && known.some((label) => matchNames([label], namings));
+  throw new (isPartlyNamed ? LateClassError : AciertoError)(
+    'ambiguous-file',
     say`The ${option(role)} columns (${showList(columns)}) cannot be matched to the truth's classes (${showList(known)}).`,
     say`${LIST_THE_CLASSES}${isMultilabel(plan.options) ? '' : '; for one score, name one column'}.`,
   );

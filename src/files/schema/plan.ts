@@ -4,6 +4,7 @@ import { AciertoError } from '../../errors/error.js';
 import { show, showList } from '../../errors/show.js';
 import type { Wording } from '../../errors/wording.js';
 import { option, say } from '../../errors/wording.js';
+import type { Label } from '../../label.js';
 import type { Options } from '../../options/types.js';
 import { isMultilabel } from '../../options/types.js';
 import { noteOf } from '../../report/note.js';
@@ -14,8 +15,9 @@ import type { Table, Wanted } from '../table.js';
 import { respellLabels } from '../values/cell-rules.js';
 import { foldName } from '../values/spelling.js';
 import { countAdvice, countColumn } from './counts.js';
-import { describeFindings, type Findings, noFindings } from './findings.js';
+import { addGuesses, describeFindings, type Findings, noFindings } from './findings.js';
 import { columnError, findColumn, findColumns, listOf, type NamedRole, usualColumns, whatItHas } from './names.js';
+import { storedNames, withStoredNames } from './stored-names.js';
 
 /** A `key` tells rows apart for whoever reads the batches, and is not given to the library. */
 export type Role = Exclude<keyof RoleChoices, 'by'> | 'group' | 'key';
@@ -29,6 +31,10 @@ export interface Field {
   /** As the library's errors name it. */
   argument: string;
   columns: string[];
+  /** The places of the classes that have no column of scores. */
+  unscored?: number[];
+  /** An unused column that may name each row's scores. */
+  namesBeside?: string;
   /** Its file's number, where each role has its own. */
   file?: number;
   /** For a `key` whose cells are wanted as the file has them: how to read it. */
@@ -42,8 +48,12 @@ export interface Plan {
   reading: ReadingOptions;
   /** Whether the classes have been settled by the first rows, where they need to be. */
   isMatched: boolean;
-  /** Where `labels` came from, if not from the caller: the names of columns, or an ordered categorical. */
-  labelsFrom?: 'columns' | 'levels';
+  /** Where `labels` came from, if not from the caller: the names of columns, an ordered categorical, or rows that name their scores. */
+  labelsFrom?: 'columns' | 'levels' | 'rows';
+  /** All the classes, once a first reading has found them. */
+  classes?: readonly Label[];
+  /** Whether `names` came from the file. */
+  areNamesStored?: boolean;
   /** An unused column that may make the file a table of counts. */
   countColumn?: string;
   findings: Findings;
@@ -66,12 +76,13 @@ function usualColumn(table: Table, role: NamedRole, taken: readonly string[]): s
 export const confidenceAdvice = (score: string): Wording =>
   say`If it is the positive class's score, name it with ${option('scores')}. If ${show(score)} is the model's confidence in its own label, name that label's column with ${option('predicted')} and this one with ${option('confidence')}.`;
 
-export function planOf(fields: Field[], { reading, options }: Request): Plan {
+export function planOf(fields: Field[], { reading, options, classes }: Request): Plan {
   for (const field of fields) checkWidth(field, options);
   return {
     fields,
     options: respellLabels(options, reading.similarLabels === 'merge'),
     reading,
+    classes,
     isMatched: false,
     findings: noFindings(),
     notes: [],
@@ -107,7 +118,32 @@ export function makePlan(table: Table, request: Request, models: Field[] = []): 
   }
   if (!has('predicted') && !has('scores') && !has('ranked')) findOutputs(table, plan, taken(), has('confidence'));
   if (roles.weights === undefined) findCounts(table, plan);
+  if (roles.scoreLabels !== 'none' && !plan.options.elementwise) findNamesOfScores(table, fields);
+  findStoredNames(table, plan, request);
   return plan;
+}
+
+/** Hugging Face's pipelines sort each row's `scores`, and put their `labels` beside them. */
+function findNamesOfScores(table: Table, fields: readonly Field[]): void {
+  const used = fields.flatMap(({ role, columns }) => (role === 'key' ? [] : columns));
+  for (const field of fields.filter(({ role, columns }) => role === 'scores' && columns.length === 1)) {
+    const [column] = field.columns;
+    const likely = [
+      column.replace(/[^.]*$/, 'labels'),
+      column.replace(/scores/i, 'labels'),
+      column.replace(/\.score$/, '.label'),
+    ];
+    field.namesBeside = table.columns.find((name) => likely.includes(name) && !used.includes(name));
+  }
+}
+
+function findStoredNames(table: Table, plan: Plan, { options, reading }: Request): void {
+  const [column] = (plan.fields.find(({ role }) => role === 'truth') as Field).columns;
+  const stored = storedNames(table, column);
+  if (!stored) return;
+  plan.options = respellLabels(withStoredNames(options, stored), reading.similarLabels === 'merge');
+  plan.areNamesStored = !options.names && !!plan.options.names;
+  if (plan.areNamesStored) addGuesses(plan.findings, ['classes named as stored']);
 }
 
 /** Rows with scores seldom repeat, so there a count is suspected only if the file holds nothing else. */

@@ -33,7 +33,7 @@ export function checkWidths({ fields, options }: Plan, columns: readonly Column[
     const isSingle = role === 'weights' || role === 'confidence';
     const isMatrix = role === 'scores' || isSingle || (role === 'truth' && !column.lists);
     const [width = 1] = rowShape(column);
-    if (!isMatrix || width === 1 || column.itemShape) continue;
+    if (!isMatrix || width === 1 || column.itemShape || field.columns.length > 1) continue;
     if (isSingle)
       throw new AciertoError('invalid-column', `${described(field, column)}, but must be one number a row.`);
     known ??= { width, source: say`the columns of ${printable(field.argument)}` };
@@ -47,9 +47,11 @@ export function checkWidths({ fields, options }: Plan, columns: readonly Column[
 }
 
 /** The first axis of a file is its rows, even where a chunk has as many rows as there are classes. */
-export function findClassAxis({ fields, options }: Plan, columns: readonly Column[]): number | undefined {
+export function findClassAxis({ fields, options }: Plan, single: readonly (Column | undefined)[]): number | undefined {
   const [truth, scores] = ['truth', 'scores'].map((wanted) => fields.findIndex(({ role }) => role === wanted));
   const given = options.classAxis;
+  if (!single[truth] || !single[scores]) return given;
+  const columns = single as Column[];
   if (!isNested(columns[truth]) || !isNested(columns[scores])) return given;
   const [ours, theirs] = [rowShape(columns[truth]), rowShape(columns[scores])];
   const { lists } = columns[truth];

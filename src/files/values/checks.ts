@@ -6,11 +6,13 @@ import { AciertoError } from '../../errors/error.js';
 import { show, showList } from '../../errors/show.js';
 import type { Wording } from '../../errors/wording.js';
 import { option, say } from '../../errors/wording.js';
-import { conventionalPositive, keyOf, type LabelKey } from '../../label.js';
+import { compareKeys, conventionalPositive, keyOf, type LabelKey } from '../../label.js';
+import type { Options } from '../../options/types.js';
 import { IN_PREDICTED, IN_TRUTH } from '../../tally/classes.js';
 import type { ReadingOptions } from '../options.js';
 import { confidenceAdvice, type Plan } from '../schema/plan.js';
 import { spellsList } from './list-spelling.js';
+import { similarLabels } from './similar.js';
 import { foldLabel, spellsFraction } from './spelling.js';
 
 interface Met {
@@ -20,10 +22,9 @@ interface Met {
 
 /** `met` says for each label id where it was met. */
 function labelsIn({ labels }: Codebook, met: readonly number[]): Met {
-  return {
-    truth: labels.keys.filter((_, id) => met[id] & IN_TRUTH),
-    predicted: labels.keys.filter((_, id) => met[id] & IN_PREDICTED),
-  };
+  const metIn = (side: number): LabelKey[] =>
+    labels.keys.filter((key, id) => met[id] & side && !labels.hidden.includes(key));
+  return { truth: metIn(IN_TRUTH), predicted: metIn(IN_PREDICTED) };
 }
 
 const ambiguous = (reason: Wording, advice: Wording): AciertoError =>
@@ -34,7 +35,7 @@ export function checkFractions(codebook: Codebook, met: readonly number[], atLea
   const { truth, predicted } = labelsIn(codebook, met);
   const inTruth = new Set(truth);
   const strays = predicted.filter((label) => spellsFraction(label) && !inTruth.has(label));
-  if (strays.length < atLeast || codebook.labels.isDeclared) return;
+  if (strays.length < atLeast || codebook.labels.isDeclared || codebook.options.abstain) return;
   throw ambiguous(
     `The predictions hold fractions that the truth never has, such as ${showList(strays.sort().slice(0, 3))}.`,
     say`To evaluate probabilities, name that column with ${option('scores')}.`,
@@ -42,18 +43,13 @@ export function checkFractions(codebook: Codebook, met: readonly number[], atLea
 }
 
 /** `kind` says what the values are, as in "labels". */
-function checkSimilar(labels: Iterable<LabelKey>, kind: string): void {
+export function checkSimilar(labels: Iterable<LabelKey>, kind: string): void {
   const byFold = new Map<unknown, LabelKey>();
   for (const label of labels) {
     const fold = keyOf(foldLabel(label));
     const other = byFold.get(fold) ?? label;
     byFold.set(fold, label);
-    if (other === label) continue;
-    const [first, second] = [other, label].map(show).sort();
-    throw ambiguous(
-      `The ${kind} ${first} and ${second} differ only by letter case, width or a final period.`,
-      say`Count them as one with ${option('similarLabels', 'merge')}, or as two with ${option('similarLabels', 'keep')}.`,
-    );
+    if (other !== label) throw similarLabels(other, label, kind);
   }
 }
 
@@ -88,15 +84,34 @@ function checkGroups({ groups }: Codebook): void {
     checkSimilar(new Set(rows.flatMap((values) => keyOf(values[index]) ?? [])), `${show(name)} groups`);
 }
 
-export function checkLabels(codebook: Codebook, metById: readonly number[], { similarLabels }: ReadingOptions): void {
-  if (!similarLabels) checkGroups(codebook);
-  // Declared classes have settled the rest.
-  if (codebook.labels.isDeclared) return;
-  checkFractions(codebook, metById);
+/** Truth that counts from 1 would otherwise take each name from its neighbour. */
+function checkNamed(truth: readonly LabelKey[], { names, spans }: Options): void {
+  const [unnamed] = truth
+    .filter((key) => typeof key === 'number' && names && !spans && !(key in names))
+    .sort(compareKeys);
+  if (unnamed === undefined) return;
+  throw ambiguous(
+    `The truth has a class ${show(unnamed)}, which has no name.`,
+    say`Give each class a name in ${option('names')}, where a list counts from 0; or leave out those rows with ${option('ignore')}.`,
+  );
+}
+
+export function checkLabels(codebook: Codebook, metById: readonly number[], reading: ReadingOptions): void {
+  if (!reading.similarLabels) checkGroups(codebook);
+  const { labels, options } = codebook;
   const met = labelsIn(codebook, metById);
-  const all = [...new Set([...met.truth, ...met.predicted])];
+  checkNamed(met.truth, options);
+  // Declared classes have settled the rest.
+  if (labels.isDeclared) return;
+  checkFractions(codebook, metById);
+  // An answer that is no class may be anything, unless it is all but a class.
+  const shown = (key: LabelKey): LabelKey => keyOf(labels.labelOf(key)) as LabelKey;
+  const folds = new Set(options.abstain ? met.truth.map((key) => keyOf(foldLabel(shown(key)))) : []);
+  const answers = met.predicted.filter((key) => !options.abstain || folds.has(keyOf(foldLabel(shown(key)))));
+  const all = [...new Set([...met.truth, ...answers])];
   checkLists(all);
-  if (!similarLabels) checkSimilar(all, 'labels');
+  if (!reading.similarLabels) checkSimilar(all.map(shown), 'labels');
+  if (options.abstain || options.spans) return;
   if (codebook.task?.predicted && met.truth.length > 0 && met.predicted.length > 0) checkCodings(met);
 }
 

@@ -1,4 +1,4 @@
-// Multilabel rows that are written in one cell each.
+// Lists of labels that are written in one cell each.
 
 import type { Column, NamedColumn } from '../../dataset/column.js';
 import { ValueDictionary } from '../../dataset/encode-values.js';
@@ -94,12 +94,17 @@ export class ListCells {
     if (text === '') return [];
     if (this.isNamed(text)) return [text];
     if (spellsMissing(text)) return undefined;
-    const list = openList(text);
+    const { elementwise, spans } = this.plan.options;
+    // The rows of a mask run on, one after another.
+    const list = openList(elementwise && /^\[\s*\[/.test(text) ? `[${text.replace(/[[\]]/g, ' ')}]` : text);
     if (typeof list !== 'string') return list;
     const { findings, reading } = this.plan;
     const given = reading.listSeparator;
     if (given !== undefined) return splitList(list, given === 'none' ? undefined : given === 'space' ? ' ' : given);
-    if (narrowSeparators(findings, separatorsFitting(list))) return splitList(list, marksIn(list)[0]);
+    // Tags and tokens are mostly written with spaces between them.
+    const isSpaced = (elementwise || spans) && /\s/.test(list) && marksIn(list).every((mark) => mark === ' ');
+    if (narrowSeparators(findings, isSpaced ? [' '] : separatorsFitting(list)))
+      return isSpaced ? list.split(/\s+/) : splitList(list, marksIn(list)[0]);
     const marks = marksIn(list);
     const others =
       findings.listSeparators.length === 1

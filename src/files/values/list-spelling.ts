@@ -20,13 +20,12 @@ function quotedItems(text: string): string[] | undefined {
 const holdsNumbers = (text: string): boolean =>
   text.split(/[\s,]+/).every((item) => /^([+-]?\d[\d.]*(e[+-]?\d+)?|true|false|)$/i.test(item));
 
+/** NumPy 2 prints each item of a list with its type: `np.str_('a')`. */
+export const withoutTypes = (text: string): string => text.replace(/\bnp\.\w+\(('[^']*'|"[^"]*"|[^()]*)\)/g, '$1');
+
 /** The items of a list as Python, NumPy, R or JSON print it; or else the text that a separator has yet to split. */
 export function openList(cell: string): string[] | string {
-  const text = cell
-    .trim()
-    .replace(/^(set\(\)|(character|integer|numeric)\(0\))$/, '')
-    // NumPy 2 prints each item of a list with its type: `np.str_('a')`.
-    .replace(/\bnp\.\w+\(('[^']*'|"[^"]*"|[^()]*)\)/g, '$1');
+  const text = withoutTypes(cell.trim().replace(/^(set\(\)|(character|integer|numeric)\(0\))$/, ''));
   const isWrapped = /^(c?\(|[[{])/.test(text) && (WRAPPED.test(text) || WRAPPED.test(text.replace(ANY_QUOTED, '')));
   const inner = isWrapped ? text.slice(text[0] === 'c' ? 2 : 1, -1).trim() : text;
   const quoted = quotedItems(inner);

@@ -83,7 +83,9 @@ function splitTensors(cells: readonly unknown[], itemShape: readonly number[]): 
   return [items, { ...lists, validity }];
 }
 
-function columnOf({ records, rows, garbled }: Parsed, { routes, use, splitsLists, itemShape }: Target): JsonColumn {
+function columnOf({ records, rows, garbled }: Parsed, target: Target): JsonColumn {
+  const { routes, raw, itemShape } = target;
+  const [use, splitsLists] = raw ? ['label', false] : [target.use, target.splitsLists];
   const cells = records.map((record) => pick(record, routes) ?? null);
   const [items, lists] = itemShape
     ? splitTensors(cells, itemShape)

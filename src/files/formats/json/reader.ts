@@ -137,7 +137,8 @@ class JsonTable implements Table {
     const holder = this.sample.find((record) => !isMissing(pick(record, routes)));
     const splitsLists =
       use === 'label' || (use === 'number' && (holder === undefined || Array.isArray(pick(holder, routes))));
-    const lists = splitsLists ? this.sample.map((record) => pick(record, routes)).filter(Array.isArray) : [];
+    const lists =
+      splitsLists && !wanted.raw ? this.sample.map((record) => pick(record, routes)).filter(Array.isArray) : [];
     return { ...wanted, routes, splitsLists, itemShape: shapeOf(lists.find(({ length }) => length > 0)?.[0]) };
   }
 

@@ -55,6 +55,10 @@ export class ScanningReader implements RecordReader {
       const unread = new Map(badRows.map((row) => [row, lenientText(json.bytesOfRow(row))]));
       raw?.addWindow(this.scanner, from, to);
       const columns = targets.map(({ column, use, splitsLists, itemShape }, index): JsonColumn => {
+        if (raw && targets[index].raw) {
+          const handles = raw.writeHandles(this.scanner, json.select(index, false).column, new Float64Array(rows));
+          return { values: handles, raw, rows, strays: new Map() };
+        }
         const cells = json.select(index, splitsLists, itemShape);
         const values =
           use === 'label' ? this.labels(cells, column) : use === 'id' ? this.ids(cells) : this.numbers(cells);
