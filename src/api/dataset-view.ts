@@ -3,6 +3,7 @@
 import { withDictionary } from '../dataset/axis.js';
 import { Codebook } from '../dataset/codebook.js';
 import { Dataset } from '../dataset/dataset.js';
+import type { ScoreFacts } from '../dataset/encode-rows.js';
 import type { EncodedRows } from '../dataset/encoded-rows.js';
 import { liesInUnitRange } from '../dataset/numbers.js';
 import { taskOf } from '../dataset/task.js';
@@ -44,6 +45,17 @@ function withoutLoneFold(dataset: Dataset): Dataset {
   codebook.task = { ...task, folded: false };
   return Dataset.of({ ...columns, folds: undefined }, codebook);
 }
+
+const notProbabilities = (facts: ScoreFacts, advice: Wording): AciertoError =>
+  new AciertoError(
+    'not-probabilities',
+    whyNotProbabilities(facts.least, facts.greatest, liesInUnitRange(facts)),
+    advice,
+  );
+
+/** A default threshold means nothing on such scores. */
+export const scoresWithoutLabels = (facts: ScoreFacts): AciertoError =>
+  notProbabilities(facts, say`Give a ${option('threshold')}, or if they are logits, set ${option('logits')}.`);
 
 export class DatasetView {
   /** Its threshold is a number or a list, also where that was tuned. */
@@ -111,8 +123,7 @@ export class DatasetView {
   /** The model, for a question about its labels. */
   withLabels(): Model {
     if (hasLabels(this.context, false) || this.probabilities) return this.model;
-    const advice = say`Give a ${option('threshold')}, or if they are logits, set ${option('logits')}.`;
-    throw this.notProbabilities(advice);
+    throw scoresWithoutLabels(this.whole.scoreFacts);
   }
 
   /** The model, for a question about its log loss. */
@@ -121,7 +132,7 @@ export class DatasetView {
     if (kind !== 'binary' && kind !== 'matrix')
       throw new AciertoError('invalid-option', say`logLoss needs ${option('scores')}, and one true label a row.`);
     if (this.probabilities) return this.model;
-    throw this.notProbabilities(say`If they are logits, set ${option('logits')}.`);
+    throw notProbabilities(this.whole.scoreFacts, say`If they are logits, set ${option('logits')}.`);
   }
 
   /** Of all rows, if none are chosen. */
@@ -181,11 +192,5 @@ export class DatasetView {
       ...(groups && { groups: [], gaps: {} }),
       notes: [],
     };
-  }
-
-  private notProbabilities(advice: Wording): AciertoError {
-    const { scoreFacts } = this.whole;
-    const why = whyNotProbabilities(scoreFacts.least, scoreFacts.greatest, liesInUnitRange(scoreFacts));
-    return new AciertoError('not-probabilities', why, advice);
   }
 }

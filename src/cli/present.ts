@@ -22,7 +22,7 @@ export interface Result {
   blocks(): Block[];
 }
 
-function respellNotes(holder: { notes?: Note[]; groups?: Report[] }): void {
+export function respellNotes(holder: { notes?: Note[]; groups?: Report[] }): void {
   holder.notes &&= holder.notes.map(({ code, message, wording = message }) => ({
     code,
     message: spoken(wording, asFlag),
@@ -31,7 +31,7 @@ function respellNotes(holder: { notes?: Note[]; groups?: Report[] }): void {
 }
 
 /** The opening is never wrapped, so that the first line states all that was guessed. */
-const render = (opening: string, blocks: readonly Block[], { markdown }: Flags): string =>
+export const render = (opening: string, blocks: readonly Block[], { markdown }: Flags): string =>
   markdown ? toMarkdown([paragraph(opening), ...blocks]) : printable(opening) + toText([paragraph(''), ...blocks]);
 
 /** Returns the exit status. */

@@ -6,12 +6,14 @@ import { startWorkersFor } from '../node/pool.js';
 import { suggestion } from '../options/suggestion.js';
 import { type CommandSpec, fullName, parserFor } from './command.js';
 import { COMPARE } from './commands/compare.js';
+import { ERRORS } from './commands/errors.js';
 import { EVALUATE } from './commands/evaluate.js';
 import { MERGE } from './commands/merge.js';
+import { SLICES } from './commands/slices.js';
 import { asFlag, type Flags } from './flags/options.js';
 import { complain, print, printError } from './streams.js';
 
-const COMMANDS: readonly CommandSpec[] = [COMPARE, MERGE];
+const COMMANDS: readonly CommandSpec[] = [COMPARE, ERRORS, SLICES, MERGE];
 
 /** Status 1 is kept for gates, so that CI never reads a crash as a verdict on the model. */
 const BAD_INPUT = 2;

@@ -88,11 +88,14 @@ export class MistakeCollector<Attached> {
     this.trim();
   }
 
-  /** Only when all rows are known are the classes, so this is where a query for one that does not exist is refused. */
-  list({ ordered, classes, scored }: Omit<Model, 'dataset'>): (Omit<Mistake, 'row'> & { attached: Attached })[] {
+  /** Only when all rows are known are the classes, so this is where a query for one that does not exist is refused, by its option's name. */
+  list(
+    { ordered, classes, scored }: Omit<Model, 'dataset'>,
+    names = { truth: 'truth', predicted: 'predicted' },
+  ): (Omit<Mistake, 'row'> & { attached: Attached })[] {
     const { truth, predicted } = this.query;
-    if (truth !== undefined) ordered.classes.indexOf(truth, say`${option('truth')}`);
-    if (predicted !== undefined) classes.indexOf(predicted, say`${option('predicted')}`);
+    if (truth !== undefined) ordered.classes.indexOf(truth, say`${option(names.truth)}`);
+    if (predicted !== undefined) classes.indexOf(predicted, say`${option(names.predicted)}`);
     const labelOf = (key: LabelKey): Label => ordered.classes.labels[ordered.classes.find(key)];
     const named = (given: Answer['predicted']): Label | Label[] => {
       if (typeof given === 'boolean') return classes.labels[given ? scored : 1 - scored];

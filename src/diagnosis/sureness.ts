@@ -9,6 +9,7 @@ import { areLists } from '../dataset/label-sets.js';
 import type { NumberColumn } from '../dataset/numbers.js';
 import { defaultThreshold } from '../dataset/task.js';
 import type { FloatArray } from '../engine/arrays.js';
+import { isMasked } from '../engine/types.js';
 import { type Decided, flagsOf } from '../inference/by-row/sample.js';
 import { compareKeys, keyOf, type LabelKey } from '../label.js';
 import { thresholdOf } from '../tally/score-columns.js';
@@ -96,7 +97,10 @@ function labelSetReader(decided: Decided): WrongRowReader {
   const { truth, predicted = flagsOf(decided) } = dataset.labelSets;
   const { scores } = dataset.columns;
   const keysAt = (sets: LabelSets, row: number): LabelKey[] => {
-    if (!areLists(sets)) return keys.filter((_, id) => sets[row * keys.length + id]);
+    if (!areLists(sets))
+      return keys.filter(
+        (_, id) => sets[row * keys.length + id] === 1 && !isMasked((truth as Uint8Array)[row * keys.length + id]),
+      );
     const ids = [...new Set(sets.ids.subarray(sets.ranges[2 * row], sets.ranges[2 * row + 1]))];
     return ids.sort((a, b) => (isDeclared ? a - b : compareKeys(keys[a], keys[b]))).map((id) => keys[id]);
   };
@@ -110,7 +114,7 @@ function labelSetReader(decided: Decided): WrongRowReader {
   const surest = (row: number): number => {
     let best = -1;
     for (let at = row * width; at < (row + 1) * width; at++)
-      if (has[at] !== given[at] && (best < 0 || distance(at) > distance(best))) best = at;
+      if (!isMasked(has[at]) && has[at] !== given[at] && (best < 0 || distance(at) > distance(best))) best = at;
     return best;
   };
   return {

@@ -3,7 +3,7 @@ import type { CommandSpec, FlagGroup } from '../command.js';
 import { READING_FLAGS, REPORTING_FLAGS } from '../flags/groups.js';
 
 /** Models keep the order in which they were given, whichever flag gave them. */
-const modelFlags: FlagGroup = (parser) => {
+export const modelFlags: FlagGroup = (parser) => {
   const models: Model[] = [];
   parser.setOptionValue('models', models);
   for (const role of ['predicted', 'scores'] as const)

@@ -9,9 +9,11 @@ import { CREW_OF_ONE } from '../../parallel/crew.js';
 import { labelsMetBy } from '../../tally/ordered-tally.js';
 import { Tally, type TallyState } from '../../tally/tally.js';
 import { type FileBatch, rolesOf } from '../batches.js';
+import type { MistakePlan } from '../diagnosis/mistake-gatherer.js';
 import type { Plan } from '../schema/plan.js';
 import { locateAmong } from '../table.js';
 import { checkFractions } from '../values/checks.js';
+import { joinCells, ownCells } from './other-columns.js';
 import { locatorOf, type Places, placesOf, shiftedBy } from './places.js';
 import { onBatch } from './refusals.js';
 
@@ -29,10 +31,21 @@ export interface Gatherer<State = unknown> {
 /** Probabilities taken for labels are refused at this many, long before they fill the dictionary. */
 const MANY_FRACTIONS = 1000;
 
+/** A check for after each batch, which looks again whenever the labels have doubled. */
+export function checkFewFractions(): (tally: Tally) => void {
+  let checkedLabels = MANY_FRACTIONS;
+  return (tally) => {
+    const { length } = tally.codebook.labels.keys;
+    if (length <= 2 * checkedLabels) return;
+    checkFractions(tally.codebook, labelsMetBy(tally), MANY_FRACTIONS);
+    checkedLabels = length;
+  };
+}
+
 class TallyGatherer implements Gatherer<TallyState> {
   readonly rounds: boolean;
   private made: Tally | undefined;
-  private checkedLabels = MANY_FRACTIONS;
+  private readonly checkFractions = checkFewFractions();
 
   constructor(
     private readonly plan: Plan,
@@ -51,10 +64,7 @@ class TallyGatherer implements Gatherer<TallyState> {
     const { plan, tally } = this;
     onBatch(plan, batch, file, () => {
       withCrew(this.sharesRows ? CREW_OF_ONE : undefined, () => tally.addBatch(rolesOf(plan, batch.fields)));
-      const { length } = tally.codebook.labels.keys;
-      if (length <= 2 * this.checkedLabels) return;
-      checkFractions(tally.codebook, labelsMetBy(tally), MANY_FRACTIONS);
-      this.checkedLabels = length;
+      this.checkFractions(tally);
     });
   }
 
@@ -77,10 +87,16 @@ class ColumnGatherer implements Gatherer<HeldBatch[]> {
   readonly rounds = false;
   private readonly batches: FileBatch[] = [];
 
-  constructor(private readonly plan: Plan) {}
+  /** Without `keepsAll`, other columns that can be no features are dropped. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly keepsAll: boolean,
+  ) {}
 
   add({ rows, fields, locate }: FileBatch): void {
-    this.batches.push({ rows, fields: fields.map(copyColumn), locate });
+    const own = (column: Column, field: number): Column =>
+      this.plan.fields[field].asStored ? ownCells(column, this.keepsAll) : copyColumn(column);
+    this.batches.push({ rows, fields: fields.map(own), locate });
   }
 
   state(): HeldBatch[] {
@@ -99,7 +115,9 @@ class ColumnGatherer implements Gatherer<HeldBatch[]> {
     const batches = this.batches.splice(0);
     return {
       rows: batches.reduce((total, { rows }) => total + rows, 0),
-      fields: this.plan.fields.map((_, field) => joinColumns(batches.map(({ fields }) => fields[field]))),
+      fields: this.plan.fields.map(({ asStored }, field) =>
+        (asStored ? joinCells : joinColumns)(batches.map(({ fields }) => fields[field])),
+      ),
       locate: locateAmong(batches),
     };
   }
@@ -109,6 +127,14 @@ class ColumnGatherer implements Gatherer<HeldBatch[]> {
 export const GATHERERS = {
   tally: (plan: Plan) => new TallyGatherer(plan, false),
   sharedTally: (plan: Plan) => new TallyGatherer(plan, true),
-  columns: (plan: Plan) => new ColumnGatherer(plan),
+  columns: (plan: Plan) => new ColumnGatherer(plan, true),
+  features: (plan: Plan) => new ColumnGatherer(plan, false),
 };
-export type GathererName = keyof typeof GATHERERS;
+export type GathererName = keyof typeof GATHERERS | 'mistakes';
+
+/** The code that finds mistakes loads only when it is wanted. */
+export async function gathererNamed(name: GathererName, plan: Plan): Promise<Gatherer> {
+  if (name !== 'mistakes') return GATHERERS[name](plan);
+  const { MistakeGatherer } = await import('../diagnosis/mistake-gatherer.js');
+  return new MistakeGatherer(plan as MistakePlan);
+}

@@ -11,7 +11,7 @@ import type { OpenHints } from '../open.js';
 import { type Findings, noFindings } from '../schema/findings.js';
 import type { Plan } from '../schema/plan.js';
 import type { Covered } from '../table.js';
-import { GATHERERS, type GathererName } from './gatherers.js';
+import { type GathererName, gathererNamed } from './gatherers.js';
 import type { Input } from './inputs.js';
 import type { Piece } from './pieces.js';
 import { Tables } from './tables.js';
@@ -63,7 +63,7 @@ export class ApartReader {
   async read(piece: Piece, onBatch: OnBatch): Promise<Outcome | undefined> {
     const { tables, plan } = this;
     const reader = this.reader ?? new BatchReader({ ...plan, findings: noFindings() });
-    const gatherer = GATHERERS[this.kind](plan);
+    const gatherer = await gathererNamed(this.kind, plan);
     let rows = 0;
     this.reader = undefined;
     try {

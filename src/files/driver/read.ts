@@ -1,14 +1,16 @@
-// The three ways to read files: into a tally, into whole columns, and a batch at a time.
+// Reading files into a tally, or into whole columns.
 
 import { guarded } from '../../errors/guard.js';
 import type { Threads } from '../../parallel/pool.js';
 import type { Provenance } from '../../tally/provenance.js';
 import type { Tally } from '../../tally/tally.js';
 import type { FileBatch } from '../batches.js';
+import { findColumns } from '../schema/names.js';
 import type { Plan } from '../schema/plan.js';
 import { type Reading, withFiles } from './file-set.js';
 import { gather, type Sink } from './gather.js';
 import { GATHERERS } from './gatherers.js';
+import { otherField } from './other-columns.js';
 
 /** What was read, and how. */
 export interface Read {
@@ -49,24 +51,16 @@ export async function readTally(
 
 export type WholeRead = Read & { whole: FileBatch };
 
-export async function readWhole(reading: Reading): Promise<WholeRead> {
-  const [read, columns] = await readInto(reading, (plan) => ({
+/** `keep` names other columns to read. Each is a field that has `asStored`, and holds numbers, times or text. */
+export async function readWhole({ keep = [], ...reading }: Reading & { keep?: readonly string[] }): Promise<WholeRead> {
+  const amend: Reading['amend'] = (plan, table) => {
+    const visit = reading.amend?.(plan, table);
+    plan.fields.push(...[...new Set(findColumns(table, keep))].map((column) => otherField(table, column, 'number')));
+    return visit;
+  };
+  const [read, columns] = await readInto({ ...reading, names: [...(reading.names ?? []), ...keep], amend }, (plan) => ({
     kind: 'columns',
     gatherer: GATHERERS.columns(plan),
   }));
   return { ...read, whole: guarded(() => columns.join()) };
-}
-
-/**
- * Lends each batch to `visit`, in order and on this thread, with its true places. The plan may be added to before the
- * first, as when more columns are wanted.
- */
-export async function readBatches(
-  reading: Reading,
-  visitorFor: (plan: Plan) => (batch: FileBatch, file: string) => void,
-): Promise<Read> {
-  const [read] = await readInto({ ...reading, threads: undefined }, (plan) => ({
-    gatherer: { add: visitorFor(plan) },
-  }));
-  return read;
 }

@@ -133,7 +133,7 @@ class ParquetTable implements Table {
     try {
       const reading = this.readingFor(wanted);
       let [group, next] = [-1, 0];
-      for (const row of rows) {
+      for (const row of rows.filter((row) => row < this.firstRows[this.groups.length])) {
         if (row >= this.firstRows[group + 1]) {
           while (row >= this.firstRows[group + 1]) next = this.firstRows[++group];
           for (const leaf of reading.leaves) leaf.restart(this.groups[group]);

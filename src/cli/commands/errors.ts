@@ -1,0 +1,19 @@
+import type { CommandSpec } from '../command.js';
+import { DIAGNOSIS_FLAGS, mistakeFlags } from '../flags/diagnosis.js';
+import { modelFlags } from './compare.js';
+
+export const ERRORS: CommandSpec = {
+  name: 'errors',
+  summary: 'List the rows that a model gets wrong, the surest mistakes first.',
+  operands: '[files...]',
+  flags: [mistakeFlags, ...DIAGNOSIS_FLAGS, modelFlags],
+  help: `
+With two models, it lists the rows that the first gets right and the second wrong.
+
+Examples:
+  acierto errors run.csv --top 50 --keep id,text
+  acierto errors run.csv --true-class cat --predicted-class dog --where region=eu
+  acierto errors run.csv --truth y --predicted old --predicted new`,
+  readsFiles: true,
+  load: () => import('../actions/errors.js'),
+};
