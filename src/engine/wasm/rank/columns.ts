@@ -13,6 +13,8 @@ const MAX_STRIP_COLUMNS = 1024;
 const MIN_BLOCK_ROWS = 64;
 /** Copying this much costs about as much as a call to copy. */
 const CALL_BYTES = 512;
+/** The normalisers of this many rows take 1 GiB. More would not fit beside a column and its log-softmax, so they take turns. */
+const NORMALISED_ROWS = 2 ** 26;
 
 function layOutStrip(start: number, { scores, width, from, to, normalisers, masks }: ColumnRange) {
   const [rows, size] = [scores.length / width, scores.BYTES_PER_ELEMENT];
@@ -34,7 +36,7 @@ function layOutStrip(start: number, { scores, width, from, to, normalisers, mask
     columnBytes,
     block: layout.take(blockRows * rowBytes),
     masks: layout.take(masks ? (blockRows * rowBytes) / size : 0),
-    normalisers: layout.take(normalisers ? rows * 16 : 0),
+    normalisers: layout.take(normalisers ? Math.min(rows, NORMALISED_ROWS) * 16 : 0),
     logSoftmax: layout.take(normalisers ? rows * 8 : 0),
     strip: layout.take(columns * columnBytes),
     end: layout.end,
@@ -77,14 +79,22 @@ export function eachColumn(
   const [rows, size] = [scores.length / width, scores.BYTES_PER_ELEMENT];
   workspace.withScratch(layOutStrip(0, range).end, ({ heap, start }) => {
     const at = layOutStrip(start, range);
-    if (normalisers) heap.doubles.set(normalisers, at.normalisers / 8);
+    let loaded = -1;
+    const logSoftmaxOf = (column: number, all: Float64Array): FloatArray => {
+      for (let row = 0; row < rows; row += NORMALISED_ROWS) {
+        const count = Math.min(NORMALISED_ROWS, rows - row);
+        if (loaded !== row) heap.doubles.set(all.subarray(2 * row, 2 * (row + count)), at.normalisers / 8);
+        loaded = row;
+        rankKernels(heap).logSoftmax(size, column + row * size, count, at.normalisers, at.logSoftmax + row * 8);
+      }
+      return floatsAt(heap, 8, at.logSoftmax, rows);
+    };
     for (let first = from; first < to; first += at.columns) {
       const count = Math.min(at.columns, to - first);
       fillStrip(heap, at, range, first, count);
       for (let index = 0; index < count; index++) {
         const column = at.strip + index * at.columnBytes;
-        if (normalisers) rankKernels(heap).logSoftmax(size, column, rows, at.normalisers, at.logSoftmax);
-        visit(first + index, normalisers ? floatsAt(heap, 8, at.logSoftmax, rows) : floatsAt(heap, size, column, rows));
+        visit(first + index, normalisers ? logSoftmaxOf(column, normalisers) : floatsAt(heap, size, column, rows));
       }
     }
   });
