@@ -218,7 +218,7 @@ describe('groups in order', () => {
   });
 
   test('are dots if the values are no dates after all', () => {
-    expect(plot.groupChart(evaluate(columnsBy('day(x)', ['early', 'late'])))).toContain('Weakest first');
+    expect(plot.groupChart(evaluate(columnsBy('day(x)', ['1', '2'])))).toContain('Weakest first');
   });
 });
 

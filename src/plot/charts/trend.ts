@@ -59,8 +59,11 @@ function rangeSteps(values: string[]): Steps {
   return { steps: ranges.map((range) => all.indexOf(range)), nameAt: (step) => showRange(all[step]) };
 }
 
-const startOf = (value: string, order: GroupOrder): number =>
-  order === 'cut' ? Number.parseFloat(value.slice(1).replace('inf', 'Infinity')) : Date.parse(value);
+/** NaN for a value of another form, such as the 1 to 31 of a column that a database named `day(ts)`. */
+function startOf(value: string, order: GroupOrder): number {
+  if (order === 'cut') return Number(/^\[(\S+), \S+\)$/.exec(value)?.[1].replace('inf', 'Infinity'));
+  return /^\d{4}-\d\d(-\d\d)?$/.test(value) ? Date.parse(value) : Number.NaN;
+}
 
 /** Undefined if the groups have no order, or would make too many lines. Rows with no time or range are left out. */
 export function trendOf(result: Result): Trend | undefined {
