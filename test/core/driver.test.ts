@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTally } from '../../src/files/driver/read.js';
+import { readBatches } from '../../src/files/driver/read.js';
 import { loadFile } from '../../src/files/index.js';
 import { toRequest } from '../../src/files/options.js';
 import { blobInput } from '../../src/files/workers.js';
@@ -11,10 +11,9 @@ test('batches come in order, each row with its true place', async () => {
     blobInput({ name, blob: new Blob(['text,truth,predicted\n', rows]) }),
   );
   const places = [];
-  const visit = ({ rows, locate }) => {
+  await readBatches({ inputs: { alike }, request: toRequest({}) }, () => ({ rows, locate }) => {
     for (let row = 0; row < rows; row++) places.push(locate(row, 0));
-  };
-  await readTally({ inputs: { alike }, request: toRequest({}), amend: () => visit });
+  });
   expect(places).toEqual([
     ...Array.from({ length: 9000 }, (_, row) => ({ file: 'long.csv', line: 2 + 2 * row })),
     { file: 'short.csv', line: 2 },

@@ -104,7 +104,7 @@ class PieceMerger implements Merger<Outcome> {
 export async function gather(files: FileSet, plan: Plan, sink: Sink): Promise<BadRows | undefined> {
   const { tables, threads, signal } = files;
   const { kind } = sink;
-  const { pieces, spanCount } = await listPieces(tables);
+  const { pieces, spanCount } = await listPieces(tables, !!plan.options.spans);
   const merger = new PieceMerger(files, plan, pieces, sink);
   const workers = threads ? workersFor(tables.inputs, Math.min(threads.most, pieces.length), spanCount) : 0;
   let round: Round<Outcome> | undefined;

@@ -40,14 +40,14 @@ function share({ start, end }: Span, spans: readonly Span[], size: number): numb
   return (size * (Math.min(end, last) - start)) / (last - spans[0].start);
 }
 
-/** `spanCount` is how many spans the files were found to have. */
-export async function listPieces(tables: Tables): Promise<{ pieces: Piece[]; spanCount: number }> {
+/** `spanCount` is how many spans the files were found to have. Files stay whole where a sequence may run over many rows. */
+export async function listPieces(tables: Tables, keepsWhole: boolean): Promise<{ pieces: Piece[]; spanCount: number }> {
   const sizes = tables.inputs.map(({ size }) => size);
   const total = sizes.reduce((sum: number, size = 0) => sum + size, 0);
   const { format } = (await tables.open(0)).table;
   const least = format === 'parquet' && sizes.length <= FEW_FILES ? 0 : Math.max(WORTH_CUTTING, total * SMALL_SHARE);
   // Opening the next file closes this one, which a stream would not survive.
-  const mayCut = !sizes.includes(undefined);
+  const mayCut = !keepsWhole && !sizes.includes(undefined);
   const pieces: Piece[] = [];
   let spanCount = 0;
   for (const [file, size = 0] of sizes.entries()) {
