@@ -9,6 +9,7 @@ import { isMultilabel } from '../../options/types.js';
 import { findColumn } from '../schema/names.js';
 import type { Field, Plan, Role } from '../schema/plan.js';
 import { renumbering, storedNames } from '../schema/stored-names.js';
+import { storedItemShape } from '../schema/stored-tensors.js';
 import type { Table, Wanted } from '../table.js';
 import { CellRules } from './cell-rules.js';
 import { checkLevels } from './levels.js';
@@ -50,6 +51,7 @@ export class FieldConverter {
   private rules: CellRules;
   /** By argument, for the table in hand: the classes of a column that numbers them in an order of its own. */
   private readonly storedClasses = new Map<string, readonly unknown[] | undefined>();
+  private readonly itemShapes = new Map<string, number[] | undefined>();
 
   constructor(private readonly plan: Plan) {
     this.rules = new CellRules(plan);
@@ -62,6 +64,8 @@ export class FieldConverter {
 
   begin(table: Table): void {
     const { fields, options, areNamesStored } = this.plan;
+    for (const { argument, columns } of options.elementwise ? fields : [])
+      this.itemShapes.set(argument, storedItemShape(table, columns[0]));
     if (!options.names) return;
     for (const { argument, columns } of fields.filter(holdsLabels)) {
       const stored = storedNames(table, columns[0]);
@@ -73,7 +77,7 @@ export class FieldConverter {
     const { rules, numbers } = this;
     const { role, argument } = field;
     if (columns.length > 1) return numbers.matrix(this.withUnscored(field, columns), argument);
-    const column = { ...columns[0], argument };
+    const column = { ...columns[0], argument, itemShape: columns[0].itemShape ?? this.itemShapes.get(argument) };
     if (field.asStored) return column;
     if (role === 'group' || role === 'folds') return rules.groups(column);
     if (role === 'clusters' || role === 'key') return rules.ids(column);

@@ -20,7 +20,7 @@ import {
   readFooter,
   SCHEMA,
 } from './messages.js';
-import { type Field, pathsOf, readSchema, type Schema, startOfPath } from './schema.js';
+import { type Field, pathsOf, permutedAxes, readSchema, type Schema, startOfPath } from './schema.js';
 import { type Dictionaries, select } from './select.js';
 
 /** A thread takes batches until it has about this many bytes. */
@@ -109,12 +109,7 @@ abstract class ArrowTable implements Table {
   private async readColumn(batch: Batch, { column, use }: Wanted): Promise<Column> {
     const start = startOfPath(this.fields, column);
     if (!start) throw fileError(this, `there is no column ${show(column)}.`);
-    if (start[0].type.isPermuted)
-      throw fileError(
-        this,
-        `column ${show(column)} holds tensors whose axes are permuted.`,
-        'Write them from a contiguous array, as np.ascontiguousarray gives.',
-      );
+    if (start[0].type.isPermuted) throw permutedAxes(this, column);
     const array = await select(batch, ...start, this.dictionaries);
     if (!canDecode(array)) {
       throw fileError(

@@ -3,6 +3,8 @@
 import { productOf } from '../../../dataset/column.js';
 import type { ArrowType } from '../../../dataset/inputs/arrow-array.js';
 import * as arrow from '../../../dataset/inputs/arrow-array.js';
+import { show } from '../../../errors/show.js';
+import { fileError } from '../../io/source.js';
 import type { FlatTable } from './flatbuffer.js';
 
 export interface FieldType extends ArrowType {
@@ -57,6 +59,13 @@ export function readSchema(schema: FlatTable): Schema {
     isBigEndian: schema.integer(0, 2) !== 0,
   };
 }
+
+export const permutedAxes = (source: { name: string }, column: string): Error =>
+  fileError(
+    source,
+    `column ${show(column)} holds tensors whose axes are permuted.`,
+    'Write them from a contiguous array, as np.ascontiguousarray gives.',
+  );
 
 function tensorLayout(json: string, size?: number): Pick<FieldType, 'shape' | 'isPermuted'> {
   const { shape, permutation }: { shape: number[]; permutation?: number[] | null } = JSON.parse(json);
