@@ -7,7 +7,7 @@ import { reportBlocks } from '../render/sections.js';
 import type { Report } from '../report/types.js';
 import { encodeState } from '../tally/state/container.js';
 import type { Tally } from '../tally/tally.js';
-import { asFlag, type Flags } from './flags/options.js';
+import { asFlag, type Flags, gatesOf } from './flags/options.js';
 import { present } from './present.js';
 import { complain } from './streams.js';
 
@@ -21,7 +21,8 @@ export interface Counted {
 
 /** Saves a tally and reports on it, as the flags ask. Returns the exit status. */
 export async function conclude({ tally, plan, name, threads }: Counted, flags: Flags): Promise<number> {
-  const isShard = flags.saveState !== undefined && !flags.require && flags.html === undefined;
+  const gated = gatesOf(flags).map(({ name }) => name);
+  const isShard = flags.saveState !== undefined && gated.length === 0 && flags.html === undefined;
   if (flags.saveState !== undefined) {
     const { writeOutput } = await import('./output-files.js');
     await writeOutput(flags.saveState, encodeState(tally.codebook.options, tally.state()));
@@ -37,7 +38,7 @@ export async function conclude({ tally, plan, name, threads }: Counted, flags: F
     return 0;
   }
   const averages = flags.average ? ['Precision', 'Recall', 'F1', 'FBeta'].map((rate) => flags.average + rate) : [];
-  const also = [...averages, ...(flags.require ?? []).map((gate) => gate.name), ...(flags.tune ? [flags.tune] : [])];
+  const also = [...averages, ...gated, ...(flags.tune ? [flags.tune] : [])];
   const needsPositive = report.task === 'binary' && report.positive === undefined && !report.curves;
   const hint: Block[] = needsPositive
     ? [paragraph('Name the class to find with --positive for its precision, recall and kinds of mistake.')]
@@ -45,11 +46,11 @@ export async function conclude({ tally, plan, name, threads }: Counted, flags: F
   return present(
     {
       value: report,
-      reports: { '': report },
       title: name,
       subtitle: describeColumns(plan),
       blocks: () => [...reportBlocks(report, also), ...hint],
     },
-    flags,
+    // A saved state brings its own.
+    { ...flags, frequencyWeights: plan.options.frequencyWeights },
   );
 }

@@ -1,12 +1,30 @@
 // A gate is a bound that a report must meet for the command to succeed.
 
 import { AciertoError } from '../errors/error.js';
-import type { Wording } from '../errors/wording.js';
-import { option, say } from '../errors/wording.js';
+import { option, say, spoken, type Wording } from '../errors/wording.js';
 import { findMetric, percentageHint } from '../metrics/catalogue.js';
+import { plural, showAmount, showGroup, showLabel, showPercent } from '../report/format.js';
 import { definedValue } from '../report/gaps.js';
-import type { Report } from '../report/types.js';
-import { type Bound, isMet } from './flags/bounds.js';
+import type { Comparison, Report } from '../report/types.js';
+import { differencesFrom } from '../report/verdict.js';
+import { byValue } from '../report/weakness.js';
+import { type Gate, isMet, subjectOf } from './flags/bounds.js';
+import { asFlag, type Flags } from './flags/options.js';
+
+export interface Judgement {
+  holds: boolean;
+  sentence: string;
+}
+
+/** A report that is judged, with what a change is measured from. */
+interface Judged {
+  report: Report;
+  baseline?: Report;
+  /** The interval of a metric's change. */
+  intervalOfChange?(metric: string): [number, number] | undefined;
+}
+
+const MOST_NAMED_GROUPS = 5;
 
 function adviceFor(name: string, { positive, metrics }: Report): Wording {
   const { needs, requires } = findMetric(name);
@@ -16,23 +34,124 @@ function adviceFor(name: string, { positive, metrics }: Report): Wording {
   return `It is a metric of ${needs}, and the report has ${Object.keys(metrics).join(', ')}.`;
 }
 
-export interface Verdict {
-  holds: boolean;
-  sentence: string;
+function checkHas(report: Report, { name }: Gate, owner: string): void {
+  if (name in report.metrics) return;
+  throw new AciertoError('invalid-option', `There is a gate on ${name}, which ${owner} lacks.`, adviceFor(name, report));
 }
 
-/** A gate on a metric that the report lacks is refused. */
-export function judge(gate: Bound, report: Report): Verdict {
-  const { name, operator, limit } = gate;
-  if (!(name in report.metrics))
+/** NaN where there is none. */
+function valueFor({ name, end, isChange }: Gate, { report, baseline, intervalOfChange }: Judged): number {
+  const value = definedValue(report, name) - (isChange && baseline ? definedValue(baseline, name) : 0);
+  if (!end || Number.isNaN(value)) return value;
+  const interval = isChange ? intervalOfChange?.(name) : report.intervals?.[name];
+  return interval?.[end === 'low' ? 0 : 1] ?? Number.NaN;
+}
+
+/** A change carries the rounding of the metric itself, which may be far larger than the limit's. */
+function meets(gate: Gate, judged: Judged): boolean {
+  const scale = gate.isChange ? judged.report.metrics[gate.name] : 0;
+  return isMet(gate, valueFor(gate, judged), Number.isFinite(scale) && scale !== 0 ? scale : gate.limit);
+}
+
+const isUndefined = (gate: Gate, judged: Judged): boolean =>
+  Number.isNaN(valueFor({ ...gate, end: undefined }, judged));
+
+function whyNoInterval({ name, isChange }: Gate, { notes, clusters }: Report): string {
+  if (isChange)
+    return `There are too few ${clusters ? 'clusters' : 'rows of some class'} to say how much the change varies.`;
+  const note = notes.find(({ code }) => code === 'no-interval');
+  if (findMetric(name).interval === 'none' || !note) return `There never is one for ${name}: gate on its value.`;
+  return spoken(note.wording ?? note.message, asFlag);
+}
+
+function finding(gate: Gate, judged: Judged): string {
+  const { name, end, isChange } = gate;
+  const subject = isChange ? `the change in ${name}` : name;
+  const value = valueFor(gate, judged);
+  if (isUndefined(gate, judged)) return `${subject} is undefined (0/0).`;
+  if (Number.isNaN(value)) return `${subject} has no interval. ${whyNoInterval(gate, judged.report)}`;
+  if (!end) return `${subject} is ${value}.`;
+  const interval = isChange ? 'interval' : `${showPercent(judged.report.level as number)} interval`;
+  return `the ${interval} of ${subject} ${end === 'low' ? 'starts' : 'ends'} at ${value}.`;
+}
+
+const spelt = (gate: Gate): string => `${subjectOf(gate)}${gate.operator}${gate.limit}`;
+
+function judgeWhole(gate: Gate, judged: Judged): Judgement {
+  const holds = meets(gate, judged);
+  const hint = holds ? '' : percentageHint(findMetric(gate.name), gate.limit);
+  const scope = judged.report.groups ? ' on all rows' : '';
+  return { holds, sentence: `${spelt(gate)} ${holds ? 'holds' : 'fails'}${scope}: ${finding(gate, judged)}${hint}` };
+}
+
+/** With frequency weights, a row stands for as many as its weight. */
+function rowsIn({ samples, task, classes }: Report, frequencyWeights: boolean): number {
+  if (!frequencyWeights) return samples;
+  const [{ tp, fp, fn, tn }] = classes;
+  return task === 'multilabel' ? tp + fp + fn + tn || samples : classes.reduce((sum, { support }) => sum + support, 0);
+}
+
+function judgeEach(gate: Gate, { report, baseline }: Judged, { minRows = 1, frequencyWeights }: Flags): Judgement {
+  if (!report.groups)
     throw new AciertoError(
       'invalid-option',
-      `There is a gate on ${name}, which this report lacks.`,
-      adviceFor(name, report),
+      say`${option('requireEach')} is a gate on groups, and there are none.`,
+      say`Name their column with ${option('by')} as the rows are read, or gate on all rows with ${option('require')}.`,
     );
-  const value = definedValue(report, name);
-  const holds = isMet(gate, value);
-  const found = `${name} is ${Number.isNaN(value) ? 'undefined (0/0)' : value}.`;
-  const hint = holds ? '' : percentageHint(findMetric(name), limit);
-  return { holds, sentence: `${name}${operator}${limit} ${holds ? 'holds' : 'fails'}: ${found}${hint}` };
+  const worseIs = gate.operator.startsWith('<') ? -1 : 1;
+  // Every model has the same groups, in the same order.
+  const groups = report.groups
+    .map((group, index) => ({ report: group, baseline: baseline?.groups?.[index] }))
+    .filter((judged) => rowsIn(judged.report, !!frequencyWeights) >= minRows)
+    .sort((a, b) => byValue(worseIs * valueFor(gate, a), worseIs * valueFor(gate, b)));
+  if (groups.length === 0)
+    return { holds: false, sentence: `${spelt(gate)} fails: no group has ${plural(minRows, 'row')}.` };
+  const failing = groups.filter((judged) => !meets(gate, judged));
+  const spared = report.groups.length - groups.length;
+  const all = plural(groups.length, 'group') + (spared > 0 ? ` of ${showAmount(minRows)} rows or more` : '');
+  const inGroup = (judged: (typeof groups)[number]): string =>
+    `in ${showGroup(judged.report.group)}, ${finding(gate, judged)}`;
+  if (failing.length === 0)
+    return { holds: true, sentence: `${spelt(gate)} holds in each of ${all}. At worst, ${inGroup(groups[0])}` };
+  const named = failing.slice(0, MOST_NAMED_GROUPS).map((judged) => `I${inGroup(judged).slice(1)}`);
+  const sentences = [`${spelt(gate)} fails in ${showAmount(failing.length)} of ${all}.`, ...named];
+  if (failing.length > named.length) sentences.push(`It fails in ${showAmount(failing.length - named.length)} more.`);
+  return { holds: false, sentence: sentences.join(' ') + percentageHint(findMetric(gate.name), gate.limit) };
+}
+
+function judgeReport(judged: Judged, flags: Flags, owner: string): Judgement[] {
+  const { require = [], requireEach = [] } = flags;
+  for (const gate of [...require, ...requireEach]) {
+    checkHas(judged.report, gate, owner);
+    if (gate.isChange && judged.baseline) checkHas(judged.baseline, gate, 'the baseline');
+  }
+  return [...require.map((gate) => judgeWhole(gate, judged)), ...requireEach.map((gate) => judgeEach(gate, judged, flags))];
+}
+
+/** Each gate, on each model but the baseline. A gate on a metric that a report lacks is refused. */
+export function judge(result: Report | Comparison, flags: Flags): Judgement[] {
+  if (!('models' in result)) return judgeReport({ report: result }, flags, 'this report');
+  const { models, baseline } = result;
+  return Object.entries(models).flatMap(([name, report]) => {
+    if (name === baseline) return [];
+    const changes = differencesFrom(result, name).filter(({ b }) => b === baseline);
+    const judged: Judged = {
+      report,
+      baseline: baseline === undefined ? undefined : models[baseline],
+      intervalOfChange: (metric) => changes.find((row) => row.metric === metric)?.interval,
+    };
+    return judgeReport(judged, flags, `the model ${showLabel(name)}`).map(({ holds, sentence }) => ({
+      holds,
+      sentence: `${showLabel(name)}: ${sentence}`,
+    }));
+  });
+}
+
+/** The judgements, and a warning where groups are shown that no gate looks at. */
+export function gateSentences(judgements: readonly Judgement[], result: Report | Comparison, flags: Flags): string[] {
+  const sentences = judgements.map(({ sentence }) => sentence);
+  const { groups } = 'models' in result ? Object.values(result.models)[0] : result;
+  if (groups && flags.require && !flags.requireEach)
+    sentences.push('A group may fail where all the rows together pass. To gate on every group, use --require-each.');
+  return sentences;
 }

@@ -6,16 +6,13 @@ import { type Block, heading, paragraph } from '../render/blocks.js';
 import { toJson } from '../render/json.js';
 import { toMarkdown } from '../render/markdown.js';
 import { toText } from '../render/text.js';
-import { showLabel } from '../report/format.js';
 import type { Comparison, Note, Report } from '../report/types.js';
 import { asFlag, type Flags } from './flags/options.js';
-import { judge } from './gates.js';
+import { gateSentences, judge } from './gates.js';
 import { complain, print } from './streams.js';
 
 export interface Result {
   value: Report | Comparison;
-  /** By model, for gates. A lone report has the name ''. */
-  reports: Record<string, Report>;
   /** What was read, and which columns were used and what was guessed. */
   title: string;
   subtitle?: string;
@@ -35,14 +32,10 @@ export const render = (opening: string, blocks: readonly Block[], { markdown }: 
   markdown ? toMarkdown([paragraph(opening), ...blocks]) : printable(opening) + toText([paragraph(''), ...blocks]);
 
 /** Returns the exit status. */
-export async function present({ value, reports, title, subtitle, blocks }: Result, flags: Flags): Promise<number> {
-  const verdicts = Object.entries(reports).flatMap(([model, report]) =>
-    (flags.require ?? []).map((gate) => {
-      const { holds, sentence } = judge(gate, report);
-      return { holds, sentence: model ? `${showLabel(model)}: ${sentence}` : sentence };
-    }),
-  );
-  for (const holder of new Set([value, ...Object.values(reports)])) respellNotes(holder);
+export async function present({ value, title, subtitle, blocks }: Result, flags: Flags): Promise<number> {
+  const judgements = judge(value, flags);
+  const gates = gateSentences(judgements, value, flags);
+  for (const holder of [value, ...('models' in value ? Object.values(value.models) : [])]) respellNotes(holder);
   if (flags.html !== undefined) {
     const [{ htmlReport }, { writeOutput }] = await Promise.all([
       import('../plot/index.js'),
@@ -50,16 +43,15 @@ export async function present({ value, reports, title, subtitle, blocks }: Resul
     ]);
     await writeOutput(
       flags.html,
-      Buffer.from(htmlReport(value, { title, subtitle, costs: flags.costs, beta: flags.beta })),
+      Buffer.from(htmlReport(value, { title, subtitle, gates, costs: flags.costs, beta: flags.beta })),
     );
   }
   if (!flags.quiet) {
     const opening = subtitle ? `${title}: ${subtitle}` : title;
-    const items = verdicts.map(({ sentence }) => sentence);
-    const gates: Block[] = items.length > 0 ? [heading('Gates'), { kind: 'list', items }] : [];
-    await print(flags.json ? `${toJson(value)}\n` : render(opening, [...blocks(), ...gates], flags));
+    const closing: Block[] = gates.length > 0 ? [heading('Gates'), { kind: 'list', items: gates }] : [];
+    await print(flags.json ? `${toJson(value)}\n` : render(opening, [...blocks(), ...closing], flags));
   }
-  const failures = verdicts.filter(({ holds }) => !holds);
+  const failures = judgements.filter(({ holds }) => !holds);
   for (const { sentence } of failures) await complain(sentence);
   return failures.length > 0 ? 1 : 0;
 }

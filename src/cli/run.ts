@@ -10,6 +10,7 @@ import { ERRORS } from './commands/errors.js';
 import { EVALUATE } from './commands/evaluate.js';
 import { MERGE } from './commands/merge.js';
 import { SLICES } from './commands/slices.js';
+import { checkFlags } from './flags/checks.js';
 import { asFlag, type Flags } from './flags/options.js';
 import { complain, print, printError } from './streams.js';
 
@@ -32,6 +33,10 @@ async function runCommand(
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     // Commander also throws once it has given the help or the version.
+    if (error.code === 'commander.helpDisplayed' && spec.basics) {
+      const { moreHelp, topicsOf } = await import('./topics.js');
+      text += `\n${moreHelp(topicsOf([EVALUATE, ...COMMANDS]).keys())}`;
+    }
     if (error.exitCode === 0) return write(text).then(() => 0);
     const reason = error.message
       .replace(/^error: /, '')
@@ -40,6 +45,7 @@ async function runCommand(
     throw new AciertoError('invalid-option', reason, `See ${fullName(spec)} --help.`);
   }
   const flags = parser.opts<Flags>();
+  checkFlags(flags);
   // Workers boot while the rest of the program loads.
   if (spec.readsFiles) startWorkersFor(parser.args, flags.threads);
   if ((flags.html ?? flags.saveState) !== undefined) (await import('./output-files.js')).checkOutputs(flags);
@@ -51,10 +57,10 @@ const commandNamed = (word: string | undefined): CommandSpec | undefined => COMM
 async function help(subject: string | undefined): Promise<number> {
   const spec = subject === undefined ? EVALUATE : commandNamed(subject);
   if (spec) return runCommand(spec, ['--help']);
-  const { TOPICS } = await import('./topics.js');
-  const topic = TOPICS.get(subject as string);
+  const topics = (await import('./topics.js')).topicsOf([EVALUATE, ...COMMANDS]);
+  const topic = topics.get(subject as string);
   if (topic) return print(topic()).then(() => 0);
-  const subjects = [...COMMANDS.map(({ name }) => name as string), ...TOPICS.keys()];
+  const subjects = [...COMMANDS.map(({ name }) => name as string), ...topics.keys()];
   throw new AciertoError(
     'invalid-option',
     `There is no help on ${show(subject)}.`,
@@ -66,7 +72,7 @@ async function run(words: readonly string[]): Promise<number> {
   const [first, ...rest] = words;
   if (first === undefined) return runCommand(EVALUATE, ['--help'], printError).then(() => BAD_INPUT);
   if (first === 'help') return help(rest[0]);
-  if (first === 'metrics') return help(first);
+  if (first === 'metrics') return print((await import('./topics.js')).metricsHelp()).then(() => 0);
   const spec = commandNamed(first);
   return spec ? runCommand(spec, rest) : runCommand(EVALUATE, words);
 }

@@ -1,11 +1,13 @@
 // What `acierto help TOPIC` prints.
 
+import type { Option } from 'commander';
 import { USUAL_NAMES } from '../files/schema/names.js';
 import { listMetrics } from '../metrics/catalogue.js';
-import { heading } from '../render/blocks.js';
+import { heading, paragraph } from '../render/blocks.js';
 import { toText } from '../render/text.js';
+import { type CommandSpec, listFlags, parserFor } from './command.js';
 
-function metricsHelp(): string {
+export function metricsHelp(): string {
   const metrics = listMetrics();
   return toText(
     [...new Set(metrics.map(({ needs }) => needs))].flatMap((needs) => [
@@ -36,7 +38,35 @@ function columnsHelp(): string {
   ]);
 }
 
-export const TOPICS: ReadonlyMap<string, () => string> = new Map([
-  ['columns', columnsHelp],
-  ['metrics', metricsHelp],
-]);
+function gatesHelp(): string {
+  const items = [
+    "'f1>=0.9' bounds a metric, with >=, <=, >, < or =. Repeat the flag for each gate.",
+    "'recall.low>=0.6' and 'fpr.high<=0.1' bound an end of its interval.",
+    "'change.rocAuc>=0' and 'change.rocAuc.low>=-0.01' bound a model less the --baseline of acierto compare.",
+    'A gate fails where its metric is 0/0, or has no interval. The exit status is then 1.',
+  ];
+  return toText([heading('Writing a gate'), { kind: 'list', items }]);
+}
+
+/** What a topic says after its flags. */
+const MORE: Record<string, (() => string) | undefined> = { columns: columnsHelp, metrics: metricsHelp, gates: gatesHelp };
+
+/** Each heading that flags stand under is a topic, named by its first word. `flags` has them all. */
+export function topicsOf(commands: readonly CommandSpec[]): Map<string, () => string> {
+  const headings = new Map<string, Option[]>();
+  for (const option of commands.flatMap((spec) => parserFor(spec, () => {}).options)) {
+    const { helpGroupHeading: title, hidden, flags } = option;
+    if (title === undefined || hidden) continue;
+    const listed = headings.get(title) ?? [];
+    if (!listed.some((other) => other.flags === flags)) headings.set(title, [...listed, option]);
+  }
+  const lists = Array.from(headings, ([title, options]) => ({
+    name: title.toLowerCase().split(/\W/)[0],
+    text: `${listFlags(title, options)}\n`,
+  }));
+  const topics = new Map(lists.map(({ name, text }) => [name, () => [text, MORE[name]?.() ?? []].flat().join('\n')]));
+  return topics.set('flags', () => lists.map(({ text }) => text).join('\n'));
+}
+
+export const moreHelp = (topics: Iterable<string>): string =>
+  toText([paragraph(`More help: acierto help TOPIC, one of ${[...topics].join(', ')}.`)]);

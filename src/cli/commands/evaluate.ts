@@ -8,6 +8,7 @@ export const EVALUATE: CommandSpec = {
   summary: "Evaluate a classifier's predictions.",
   operands: '[files...]',
   flags: [(parser) => parser.version(VERSION), ...READING_FLAGS, ...REPORTING_FLAGS, stateFlag],
+  basics: '--truth --predicted --scores --positive --by --threshold --costs --tune --intervals --require --json --html'.split(' '),
   help: `
 Files are CSV, TSV, JSON Lines, JSON, Parquet, Arrow, Feather, .npy or .xlsx, gzipped or not.
 Several files or a folder are one data set, and - is standard input. Columns with usual names
@@ -15,21 +16,15 @@ Several files or a folder are one data set, and - is standard input. Columns wit
 
 Examples:
   acierto predictions.csv
-  acierto run.csv --truth diagnosis --predicted guess --positive sick
-  acierto part-*.parquet --truth y --scores p --by region --intervals
-  acierto run.csv --truth y --scores p --costs fp=1,fn=20 --tune cost --html report.html
-  acierto run.csv --truth y --scores 'prob_*' --top-k 5
-  acierto run.jsonl --truth gold --predicted output.label --require 'macroF1>=0.9'
+  acierto run.csv --truth diagnosis --predicted guess --positive sick --require 'recall>=0.9'
+  acierto run.parquet --truth y --scores p --costs fp=1,fn=20 --tune cost --html report.html
   acierto --truth y.npy --scores p.npy
-  acierto --truth key.csv:y --predicted entry.csv:y --id id
 
 Other commands, each with its own --help:
-  acierto compare run.csv --truth y --scores old --scores new
-  acierto merge a.state b.state
+  acierto compare last.csv this.csv    which model is better, with paired tests
+  acierto merge a.state b.state        one report from saved counts
 
-More help: acierto help columns, acierto help metrics.
-
-Exit status: 0; 1 if a --require gate fails or its metric is undefined; 2 for bad input or usage.`,
+Exit status: 0; 1 if a gate fails; 2 for bad input or usage.`,
   readsFiles: true,
   load: () => import('../actions/evaluate.js'),
 };

@@ -2,9 +2,9 @@
 
 import { Option } from 'commander';
 import type { FlagGroup } from '../command.js';
-import { parseBound } from './bounds.js';
+import { parseConstraint, parseGate } from './bounds.js';
 import { modelOutputFlags } from './outputs.js';
-import { costs, list, number, once, repeatable, thresholds } from './values.js';
+import { bins, costs, list, number, once, repeatable, thresholds } from './values.js';
 import { whereFlag } from './where.js';
 
 const columnFlags: FlagGroup = (parser) =>
@@ -19,12 +19,14 @@ const columnFlags: FlagGroup = (parser) =>
     )
     .option('--confidence <column>', 'the probability of the predicted label', once(String))
     .option('--weights <column>', "each row's weight; none if a column only looks like a count", once(String))
-    .option('--by <column>', 'report on each group; repeat to cross columns', repeatable(String));
+    .option('--by <column>', 'report on each group; repeat to cross columns', repeatable(String))
+    .option('--cluster <column>', 'what rows belong together, such as a patient; or none', once(String))
+    .option('--folds <column>', "each row's fold: adds mean and SD, and judges --tune out of fold", once(String));
 
 const fileFlags: FlagGroup = (parser) =>
   parser
     .optionsGroup('Reading:')
-    .option('--id <column>', 'join separate files on this column, and not by order; repeatable', repeatable(String))
+    .option('--id <column>', 'pair rows by this column, and not by order; repeatable', repeatable(String))
     .option('--by-order', 'pair separate files by position, whatever their keys')
     .option('--separator <char>', 'between cells: a character, tab or space')
     .option('--quote <style>', 'how a quote is escaped: double, backslash or none')
@@ -61,12 +63,12 @@ const scoreFlags: FlagGroup = (parser) =>
     .option(
       '--subject-to <bound>',
       "a constraint on --tune, such as 'precision>=0.9'; repeatable",
-      repeatable(parseBound),
+      repeatable(parseConstraint),
     )
     .option('--costs <fp=1,fn=20>', 'what each kind of mistake costs', costs)
     .option('--logits', 'scores are logits, not probabilities')
     .option('--top-k <k>', 'adds top-k accuracy', number)
-    .option('--bins <count>', 'calibration bins (default: 10)', number)
+    .option('--bins <count>', 'calibration bins (default: 10); quantile:10 for bins of equal mass', bins)
     .option('--calibration', 'adds the slope and intercept of calibration')
     .option('--binned', 'rank in fixed memory, with guaranteed bounds');
 
@@ -98,16 +100,18 @@ const outputFlags: FlagGroup = (parser) =>
     .option('--json', 'print the whole report as JSON')
     .addOption(new Option('--markdown', 'print Markdown').conflicts('json'))
     .option('--html <file>', 'also write a one-file page with charts')
-    .option(
-      '--require <gate>',
-      "exit with 1 unless this holds over all rows, such as 'f1>=0.9'; repeatable",
-      repeatable(parseBound),
-    )
     .option('--quiet', 'print no report')
     .option('--engine <name>', 'wasm (default) or js');
 
+const gateFlags: FlagGroup = (parser) =>
+  parser
+    .optionsGroup('Gates:')
+    .option('--require <gate>', "exit with 1 unless this holds, such as 'f1>=0.9'", repeatable(parseGate))
+    .option('--require-each <gate>', 'the same, in every group of --by', repeatable(parseGate))
+    .option('--min-rows <count>', 'spare smaller groups from --require-each (default: 1)', once(number));
+
 /** What bears only on the report, and so serves for saved states too. */
-export const REPORTING_FLAGS = [analysisFlags, outputFlags];
+export const REPORTING_FLAGS = [analysisFlags, gateFlags, outputFlags];
 
 export const stateFlag: FlagGroup = (parser) =>
   parser.optionsGroup('Output:').option('--save-state <file>', 'also save the counts, for acierto merge');

@@ -6,14 +6,21 @@ import type { Model } from '../../files/schema/models.js';
 import { findMetric } from '../../metrics/catalogue.js';
 import type { FilesOptions } from '../../node/evaluate.js';
 import type { Goal, Options } from '../../options/types.js';
-import type { Bound } from './bounds.js';
+import type { Bound, Gate } from './bounds.js';
+import type { Thresholds } from './values.js';
 
 /** As commander gives them. */
-export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'intervals'> {
+export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'intervals' | 'clusters' | 'threshold'> {
   predicted?: string[];
   scores?: string[];
   /** Of a comparison: `predicted` and `scores` together, in order. */
   models?: Model[];
+  /** The column that names each row's model. */
+  model?: string;
+  metric?: string;
+  baseline?: string;
+  cluster?: string;
+  threshold?: Thresholds;
   skipMissing?: boolean;
   tune?: string;
   subjectTo?: Bound[];
@@ -26,8 +33,12 @@ export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'inte
   html?: string;
   saveState?: string;
   quiet?: boolean;
-  require?: Bound[];
+  require?: Gate[];
+  requireEach?: Gate[];
+  minRows?: number;
 }
+
+export const gatesOf = ({ require = [], requireEach = [] }: Flags): Gate[] => [...require, ...requireEach];
 
 function goalOf({ tune, subjectTo = [], costs }: Flags): Goal | undefined {
   const refuse = (reason: Wording, advice?: Wording): never => {
@@ -48,16 +59,24 @@ function goalOf({ tune, subjectTo = [], costs }: Flags): Goal | undefined {
   return { maximize: findMetric(tune).name, ...(bounds.length > 0 && { subjectTo: Object.fromEntries(bounds) }) };
 }
 
-export function intervalsOf({ intervals, level, resamples, seed }: Flags): Options['intervals'] {
-  return (level ?? resamples ?? seed) === undefined ? intervals : { level, resamples, seed };
+/** A gate on an end of an interval turns them on. That of a change comes with its test. */
+export function intervalsOf(flags: Flags): Options['intervals'] {
+  const { intervals, level, resamples, seed } = flags;
+  if ((level ?? resamples ?? seed) !== undefined) return { level, resamples, seed };
+  return gatesOf(flags).some(({ end, isChange }) => end && !isChange) || intervals;
 }
 
-/** All but `predicted` and `scores`, which a comparison repeats. */
+/** All but those that a comparison has for each model. */
 export function optionsOf(flags: Flags): FilesOptions {
   const {
     predicted,
     scores,
     models,
+    model,
+    metric,
+    baseline,
+    cluster,
+    threshold,
     skipMissing,
     tune,
     subjectTo,
@@ -71,19 +90,22 @@ export function optionsOf(flags: Flags): FilesOptions {
     saveState,
     quiet,
     require,
+    requireEach,
+    minRows,
     ...options
   } = flags;
   return {
     ...options,
     missing: skipMissing ? 'skip' : flags.missing,
-    threshold: goalOf(flags) ?? flags.threshold,
+    clusters: cluster,
+    threshold: goalOf(flags) ?? (threshold instanceof Map ? undefined : threshold),
     intervals: intervalsOf(flags),
   };
 }
 
 /** How the command names an option: `similarLabels: 'keep'` is --similar-labels keep. */
 export const asFlag: Voice = ({ option, value }) => {
-  const name = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const name = (option === 'clusters' ? 'cluster' : option).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   if (option === 'missing' && value === 'skip') return '--skip-missing';
   if (value === false) return `--no-${name}`;
   return value === undefined || value === true ? `--${name}` : `--${name} ${value}`;

@@ -1,0 +1,28 @@
+// Flags that do not go together, refused before any file is read.
+
+import { AciertoError } from '../../errors/error.js';
+import { checkOptions, wholeNumber } from '../../options/check.js';
+import { subjectOf } from './bounds.js';
+import { type Flags, gatesOf } from './options.js';
+
+function refuse(reason: string, advice: string): never {
+  throw new AciertoError('invalid-option', reason, advice);
+}
+
+export function checkFlags(flags: Flags): void {
+  const { requireEach, minRows, baseline, threshold, models } = flags;
+  checkOptions({ minRows }, { minRows: wholeNumber(1, Number.MAX_SAFE_INTEGER) });
+  if (minRows !== undefined && !requireEach)
+    refuse('--min-rows spares small groups from --require-each.', "Add a gate, such as --require-each 'f1>=0.8'.");
+  const change = gatesOf(flags).find(({ isChange }) => isChange);
+  if (change && baseline === undefined)
+    refuse(`${subjectOf(change)} is a change from a baseline.`, 'Name that model, as in acierto compare --baseline old.');
+  const tested = requireEach?.find(({ isChange, end }) => isChange && end);
+  if (tested)
+    refuse(
+      `A change is tested on all rows, so a group has no ${subjectOf(tested)}.`,
+      `Give it to --require, or give change.${tested.name} to --require-each.`,
+    );
+  if (threshold instanceof Map && !models)
+    refuse('A threshold for each model is for acierto compare.', 'For one model, give a number.');
+}
