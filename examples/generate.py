@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import PredefinedSplit, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -55,6 +55,25 @@ def fraud(rows=5000):
     write("fraud.csv", truth=truth[rows:], old=scores(signals[:, :2]), new=scores(signals), region=region[rows:])
 
 
+def visits(patients=600):
+    """Three models, cross-validated by patient. Each sees a patient through a bias of its own, so it errs alike on all their visits."""
+    random = np.random.default_rng(1)
+    patient = np.repeat(np.arange(patients), random.integers(5, 16, patients))
+    truth = (random.random(patients) < 0.25).astype(int)[patient]
+    fold = random.permutation(patients)[patient] % 5 + 1
+    common = random.normal(size=patients)
+
+    def scores(strength):
+        bias = 0.7 * common + 0.5 * random.normal(size=patients)
+        signal = (strength * truth + bias[patient] + 0.5 * random.normal(size=len(patient)))[:, None]
+        folds = PredefinedSplit(fold)
+        return decimals(cross_val_predict(LogisticRegression(), signal, truth, cv=folds, method="predict_proba")[:, 1])
+
+    write("visits.csv", patient_id=patient + 1, fold=fold, site=random.choice(["clinic", "hospital"], patients)[patient],
+          truth=truth, linear=scores(1.5), forest=scores(1.6), boosted=scores(2.3))
+
+
 digits()
 tumours()
 fraud()
+visits()

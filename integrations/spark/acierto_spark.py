@@ -10,16 +10,16 @@ from pathlib import Path
 import pyarrow as pa
 from pyspark.sql import functions
 
-ROLES = ("truth", "predicted", "scores", "confidence", "weights", "by")
-REPEATED = ("by", "subject_to", "require")
+ROLES = ("truth", "predicted", "scores", "confidence", "weights", "cluster", "folds", "by")
+REPEATED = ("by", "subject_to", "require", "require_each")
 # For these, True and False are classes, and do not turn a flag on or off.
 LABELS = ("positive", "labels", "ignore", "average_over")
 # These bear on the report and not on the counts, so they go to the last merge.
-REPORTING = ("intervals", "level", "resamples", "seed", "require", "html", "save_state")
+REPORTING = ("intervals", "level", "resamples", "seed", "require", "require_each", "min_rows", "html", "save_state")
 
 
 class GateFailed(Exception):
-    """A gate in `require` does not hold on the whole frame. `report` is the report on it."""
+    """A gate in `require` or `require_each` does not hold on the whole frame. `report` is the report on it."""
 
     def __init__(self, message, report):
         super().__init__(message)
@@ -33,6 +33,8 @@ def evaluate(frame, *, truth, command=("acierto",), depth=2, **options):
     `command` starts acierto on the executors and on the driver. `depth` is that of the merging tree.
     """
     options = {"truth": truth, **options}
+    # The library's name for the column, which is the flag's in the plural.
+    options.setdefault("cluster", options.pop("clusters", None))
     columns = [functions.col(f"`{name.replace('`', '``')}`") for name in _needed(frame.columns, options)]
     counting = _flags({name: value for name, value in options.items() if name not in REPORTING})
     reporting = _flags({name: value for name, value in options.items() if name in REPORTING})
@@ -67,8 +69,7 @@ def _as_list(value):
 def _needed(columns, options):
     """The frame's columns that the options may mean. The command then finds the very ones, as it does in a file."""
     choices = [choice for role in ROLES for choice in _as_list(options.get(role) or [])]
-    if options.get("weights") == "none" and "none" not in columns:
-        choices.remove("none")
+    choices = [choice for choice in choices if choice != "none" or "none" in columns]
     names = [name.strip() for choice in choices for name in ([choice] if choice in columns else choice.split(","))]
     known = set(columns)
     found = [[name] if name in known else _matching(columns, name) for name in names]

@@ -1,11 +1,10 @@
 // The file driver on paths, with Node's threads.
 
 import type { Reading } from '../files/driver/file-set.js';
-import { type Read, readTally, readWhole } from '../files/driver/read.js';
+import { type Read, readTally } from '../files/driver/read.js';
 import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
 import { checkModels, type Model } from '../files/schema/models.js';
 import { wholeNumber } from '../options/check.js';
-import type { Comparison } from '../report/types.js';
 import type { Tally } from '../tally/tally.js';
 import { inputsAt } from './inputs.js';
 import { nodeThreads } from './pool.js';
@@ -33,20 +32,10 @@ export function pathReading(paths: readonly string[], options: FilesOptions, mod
 
 /** For the command, which reads once and exits. */
 export async function tallyFiles(paths: readonly string[], options: FilesOptions): Promise<Read & { tally: Tally }> {
-  const reading = pathReading(paths, options);
+  let reading = pathReading(paths, options);
+  if (options.intervals) reading = (await import('../files/schema/subjects.js')).asksForClusters(reading);
   const read = await readTally(reading, options.threads === 1 ? 'tally' : 'sharedTally');
   // With nothing to rank, the workers can wind down while the report is made, and the exit need not wait for them.
   if (!read.tally.keepsRows) reading.threads?.pool.close();
   return read;
-}
-
-/** Paired tests need the rows themselves, so the columns are read whole. */
-export async function compareFiles(
-  paths: readonly string[],
-  models: readonly Model[],
-  options: FilesOptions,
-): Promise<Read & { comparison: Comparison }> {
-  const read = await readWhole(pathReading(paths, options, models));
-  const { compareColumns } = await import('../files/comparing.js');
-  return { ...read, comparison: compareColumns(read, models) };
 }

@@ -1,5 +1,6 @@
 // The caller's paths, as the driver's inputs.
 
+import { existsSync } from 'node:fs';
 import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
 import type { Inputs } from '../files/driver/inputs.js';
@@ -26,12 +27,12 @@ export function inputsAt(paths: readonly string[], roles: RoleChoices, models: r
 function inputsByRole({ by, ...roles }: RoleChoices, models: readonly Model[]): Inputs {
   const given = [
     ...Object.entries(roles).flatMap(([role, choice]) =>
-      choice ? [{ role: role as Role, argument: role, text: listOf(choice).join(',') }] : [],
+      choice && !(choice === 'none' && !existsSync(choice)) ? [{ role: role as Role, argument: role, text: listOf(choice).join(',') }] : [],
     ),
     ...models.map((model) => ({ role: model.role, argument: modelArgument(model), text: model.name })),
     ...listOf(by).map((text) => ({ role: 'group' as const, argument: '', text })),
   ];
-  if (given[0]?.role !== 'truth' || !given.some(({ role }) => role === 'predicted' || role === 'scores')) {
+  if (given[0]?.role !== 'truth' || !given.some(({ role }) => ['predicted', 'scores', 'ranked'].includes(role))) {
     throw new AciertoError(
       'invalid-option',
       'There is no file to read.',

@@ -1,6 +1,6 @@
 // Pairing rows by their ids. The first file's ids are kept; those of the others are looked up as they are read.
 
-import { isNested } from '../../dataset/column.js';
+import { type Column, isNested } from '../../dataset/column.js';
 import { copyColumn } from '../../dataset/column-rows.js';
 import { joinColumns } from '../../dataset/join-columns.js';
 import { AciertoError, type FileLocation, showLocation } from '../../errors/error.js';
@@ -27,6 +27,17 @@ const duplicate = (ids: unknown[], location: FileLocation, earlier: FileLocation
 const unmatched = (ids: unknown[], location: FileLocation, { table }: Side): AciertoError =>
   refusal(location, `the id ${showList(ids)} is not in ${printable(table.name)}.`, 'Both files need the same ids.');
 
+/** Adds a key for each row, and refuses one that cannot tell rows apart. */
+export function appendIds(keys: IdKeys, ids: readonly Column[], locate: (row: number) => FileLocation): void {
+  if (ids.some(isNested)) throw refusal(locate(0), 'the id is a list.', 'Choose a column of single values.');
+  const first = keys.count;
+  const flawed = keys.append(ids);
+  if (flawed < 0) return;
+  throw keys.idsOf(first + flawed).includes('')
+    ? refusal(locate(flawed), 'the id is missing.', 'Give each row one.')
+    : refusal(locate(flawed), `the id ${NOT_UTF8}`, NAME_THE_ENCODING);
+}
+
 /** A side's wanted columns, whole. Each chunk's ids are added to `keys`, and then `onKeys` is called. */
 async function readWhole(side: Side, keys: IdKeys, onKeys?: (firstRow: number) => void): Promise<Chunk> {
   const { table, wanted } = side;
@@ -41,15 +52,7 @@ async function readWhole(side: Side, keys: IdKeys, onKeys?: (firstRow: number) =
       );
     chunks.push({ ...chunk, gaps: undefined, columns: chunk.columns.slice(0, wanted.length).map(copyColumn) });
     if (chunk.rows === 0) continue;
-    const ids = chunk.columns.slice(wanted.length);
-    if (ids.some(isNested)) throw refusal(chunk.locate(0, 0), 'the id is a list.', 'Choose a column of single values.');
-    const flawed = keys.append(ids);
-    if (flawed >= 0) {
-      const location = chunk.locate(flawed, 0);
-      throw keys.idsOf(keys.count - chunk.rows + flawed).includes('')
-        ? refusal(location, 'the id is missing.', 'Give each row one.')
-        : refusal(location, `the id ${NOT_UTF8}`, NAME_THE_ENCODING);
-    }
+    appendIds(keys, chunk.columns.slice(wanted.length), (row) => chunk.locate(row, 0));
     onKeys?.(rows);
     rows += chunk.rows;
   }
@@ -69,7 +72,8 @@ interface Base {
   index: IdIndex;
 }
 
-const NONE = 2 ** 32 - 1;
+/** In place of a row's number, where there is no such row. */
+export const NONE = 2 ** 32 - 1;
 
 /** Reads a side, and finds its row for each row of the first. Each bad row of one may leave a row of the other alone. */
 async function match(base: Base, side: Side): Promise<{ chunk: Chunk; order: Uint32Array }> {

@@ -30,7 +30,7 @@ export const isKeyName = (name: string): boolean =>
 /** What to watch. The columns join their sides' `keys`. */
 export function sharedKeys(sides: readonly Side[]): KeyWatch[] {
   const roles = [
-    ...sides.flatMap(({ wanted }) => wanted.map(({ column }) => column)),
+    ...sides.flatMap(({ wanted }) => wanted.filter(({ use }) => use !== 'id').map(({ column }) => column)),
     ...Object.values(USUAL_NAMES).flat(),
   ];
   const taken = new Set(roles.map(foldName));

@@ -13,6 +13,7 @@ import type { Table } from '../table.js';
 import { foldName } from '../values/spelling.js';
 import { joinTables } from './join.js';
 import { isKeyName } from './keys.js';
+import { openModelFiles } from './model-files.js';
 
 /** A file that holds one role. */
 export interface RoleFile {
@@ -22,6 +23,8 @@ export interface RoleFile {
   source: Source;
   /** Its columns, if the caller has named them. */
   named?: string;
+  /** Set where each file is a model's, of this name, and holds its output beside the truth. */
+  model?: string;
 }
 
 /** pandas, R and Spark write their row index under these names. */
@@ -53,6 +56,8 @@ export async function openSeparate(
   files: readonly RoleFile[],
   request: Request,
 ): Promise<{ table: Table; plan: Plan }> {
+  const models = files.flatMap(({ model, source }) => (model === undefined ? [] : [{ model, source }]));
+  if (models.length > 0) return openModelFiles(models, request);
   const [tables, fields]: [Table[], Field[]] = [[], []];
   for (const [file, { role, argument = role, source, named }] of files.entries()) {
     const names = [...listOf(named), ...listOf(request.reading.id)];
