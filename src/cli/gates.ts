@@ -58,10 +58,10 @@ const isUndefined = (gate: Gate, judged: Judged): boolean =>
 
 function whyNoInterval({ name, isChange }: Gate, { notes, clusters }: Report): string {
   if (isChange)
-    return `There are too few ${clusters ? 'clusters' : 'rows of some class'} to say how much the change varies.`;
+    return `the change in ${name} has no interval: there are too few ${clusters ? 'clusters' : 'rows of some class'} to say how much it varies.`;
   const note = notes.find(({ code }) => code === 'no-interval');
-  if (findMetric(name).interval === 'none' || !note) return `There never is one for ${name}: gate on its value.`;
-  return spoken(note.wording ?? note.message, asFlag);
+  if (findMetric(name).interval === 'none' || !note) return `${name} never has an interval. Gate on its value.`;
+  return `${name} has no interval here. ${spoken(note.wording ?? note.message, asFlag)}`;
 }
 
 function finding(gate: Gate, judged: Judged): string {
@@ -69,7 +69,7 @@ function finding(gate: Gate, judged: Judged): string {
   const subject = isChange ? `the change in ${name}` : name;
   const value = valueFor(gate, judged);
   if (isUndefined(gate, judged)) return `${subject} is undefined (0/0).`;
-  if (Number.isNaN(value)) return `${subject} has no interval. ${whyNoInterval(gate, judged.report)}`;
+  if (Number.isNaN(value)) return whyNoInterval(gate, judged.report);
   if (!end) return `${subject} is ${value}.`;
   const interval = isChange ? 'interval' : `${showPercent(judged.report.level as number)} interval`;
   return `the ${interval} of ${subject} ${end === 'low' ? 'starts' : 'ends'} at ${value}.`;
@@ -109,11 +109,11 @@ function judgeEach(gate: Gate, { report, baseline }: Judged, { minRows = 1, freq
   const failing = groups.filter((judged) => !meets(gate, judged));
   const spared = report.groups.length - groups.length;
   const all = plural(groups.length, 'group') + (spared > 0 ? ` of ${showAmount(minRows)} rows or more` : '');
-  const inGroup = (judged: (typeof groups)[number]): string =>
-    `in ${showGroup(judged.report.group)}, ${finding(gate, judged)}`;
+  const about = (judged: (typeof groups)[number]): string =>
+    `${showGroup(judged.report.group)}, ${finding(gate, judged)}`;
   if (failing.length === 0)
-    return { holds: true, sentence: `${spelt(gate)} holds in each of ${all}. At worst, ${inGroup(groups[0])}` };
-  const named = failing.slice(0, MOST_NAMED_GROUPS).map((judged) => `I${inGroup(judged).slice(1)}`);
+    return { holds: true, sentence: `${spelt(gate)} holds in each of ${all}. At worst, in ${about(groups[0])}` };
+  const named = failing.slice(0, MOST_NAMED_GROUPS).map((judged) => `In ${about(judged)}`);
   const sentences = [`${spelt(gate)} fails in ${showAmount(failing.length)} of ${all}.`, ...named];
   if (failing.length > named.length) sentences.push(`It fails in ${showAmount(failing.length - named.length)} more.`);
   return { holds: false, sentence: sentences.join(' ') + percentageHint(findMetric(gate.name), gate.limit) };

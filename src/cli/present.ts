@@ -43,7 +43,7 @@ export async function present({ value, title, subtitle, blocks }: Result, flags:
     ]);
     await writeOutput(
       flags.html,
-      Buffer.from(htmlReport(value, { title, subtitle, gates, costs: flags.costs, beta: flags.beta })),
+      Buffer.from(htmlReport(value, { title, subtitle, gates })),
     );
   }
   if (!flags.quiet) {

@@ -1,5 +1,7 @@
 // A comparison as blocks: the models ranked, a verdict, and the differences behind it.
 
+import type { Change } from '../diagnosis/changes.js';
+import { findMetric } from '../metrics/catalogue.js';
 import {
   formatOf,
   plural,
@@ -12,7 +14,7 @@ import {
   showPValue,
   showThreshold,
 } from '../report/format.js';
-import type { Comparison, Report } from '../report/types.js';
+import type { Comparison, Difference, Report } from '../report/types.js';
 import { differencesFrom, rankedModels } from '../report/verdict.js';
 import { weakestGroups } from '../report/weakness.js';
 import { type Block, heading, paragraph } from './blocks.js';
@@ -65,10 +67,19 @@ export function thresholdSection(comparison: Comparison): Block[] {
     const values = metrics.map((metric) => showValue(models[name], metric));
     return [showLabel(name), typeof threshold === 'number' ? showThreshold(threshold) : '', ...values];
   });
-  return metrics.length > 0
-    ? [heading('At the threshold'), { kind: 'table', header: ['model', 'threshold', ...metrics], rows }]
-    : [];
+  if (metrics.length === 0) return [];
+  const blocks: Block[] = [heading('At the threshold'), { kind: 'table', header: ['model', 'threshold', ...metrics], rows }];
+  if (Object.values(models).some(({ folds }) => folds?.thresholds))
+    blocks.push(
+      paragraph(
+        'These thresholds are tuned on all the rows, and are the ones to deploy. The metrics judge each fold at a threshold tuned on the other folds.',
+      ),
+    );
+  return blocks;
 }
+
+/** A part's cost is smaller than the whole's, and follows its size. */
+const totalIn = (metric: string, part: string): string => (findMetric(metric).isAmount ? `, as each ${part}'s total` : '');
 
 /** The deciding metric in each group, the best model's weakest first. Every model has the same groups, in the same order. */
 export function modelsByGroupSection(comparison: Comparison): Block[] {
@@ -88,7 +99,7 @@ export function modelsByGroupSection(comparison: Comparison): Block[] {
       ? `${metric} in the ${rows.length} weakest of ${plural(groups.length, 'group')}`
       : `${metric} by group`;
   const header = [showGroupColumns(groups[0].group), 'rows', ...names.map(showLabel)];
-  return [heading(title), { kind: 'table', header, rows }];
+  return [heading(title + totalIn(metric, 'group')), { kind: 'table', header, rows }];
 }
 
 /** The deciding metric's mean and SD across folds. */
@@ -101,35 +112,72 @@ export function modelsByFoldSection(comparison: Comparison): Block[] {
     return [showLabel(name), ...[mean, sd].map(formatOf(metric))];
   });
   return [
-    heading(`${metric} across ${plural(folds.count, 'fold')}`),
+    heading(`${metric} across ${plural(folds.count, 'fold')}${totalIn(metric, 'fold')}`),
     { kind: 'table', header: ['model', 'mean', 'SD'], rows },
   ];
 }
 
-/** The best model against each other one. The other pairs are in the comparison's `differences`. */
-export function differenceSection(comparison: Comparison): Block[] {
+/** Each model against the baseline. With none, the best against the second, and against the rest on the deciding metric. */
+function shownDifferences(comparison: Comparison): [model: string, row: Difference][] {
+  const { baseline, verdict } = comparison;
   const [best, ...others] = rankedModels(comparison);
-  const all = differencesFrom(comparison, best);
-  if (all.length === 0) return [];
-  const rows = others
-    .flatMap((name) => all.filter(({ b }) => b === name))
-    .map(({ b, metric, difference, interval, adjustedPValue, test }) => [
-      showLabel(b),
-      metric,
-      formatOf(metric)(difference),
-      Number.isNaN(interval[0]) ? '' : interval.map(formatOf(metric)).join(' to '),
-      showPValue(adjustedPValue),
-      TEST_NAMES[test],
-    ]);
-  const p = others.length > 1 ? 'p (Holm)' : 'p';
-  const header = ['other', 'metric', 'difference', `${showPercent(comparison.level)} interval`, p, 'test'];
-  return [heading(`${showLabel(best)} minus the other`), { kind: 'table', header, rows, textColumns: [1, 5] }];
+  const decides = ({ metric }: Difference): number => +(metric === verdict.metric);
+  const between = (model: string, other: string): Difference[] =>
+    differencesFrom(comparison, model)
+      .filter(({ b }) => b === other)
+      .sort((x, y) => decides(y) - decides(x));
+  const rows =
+    baseline === undefined
+      ? others.flatMap((name, rank) => between(best, name).filter((row) => rank === 0 || decides(row)))
+      : [best, ...others].flatMap((name) => between(name, baseline));
+  return rows.map((row) => [baseline === undefined ? row.b : row.a, row]);
 }
 
-/** What the best model fixes and breaks, against each other one. */
+/** The other pairs and metrics are in the comparison's `differences`. */
+export function differenceSection(comparison: Comparison): Block[] {
+  const { baseline, level } = comparison;
+  const names = rankedModels(comparison);
+  const rows = shownDifferences(comparison).map(([model, { metric, difference, interval, adjustedPValue, test }]) => [
+    showLabel(model),
+    metric,
+    formatOf(metric)(difference),
+    Number.isNaN(interval[0]) ? '' : interval.map(formatOf(metric)).join(' to '),
+    showPValue(adjustedPValue),
+    TEST_NAMES[test],
+  ]);
+  if (rows.length === 0) return [];
+  const [title, first] =
+    baseline === undefined
+      ? [`${showLabel(names[0])} minus the other`, 'other']
+      : [`Each model minus the baseline, ${showLabel(baseline)}`, 'model'];
+  const p = names.length > 2 ? 'p (Holm)' : 'p';
+  const header = [first, 'metric', 'difference', `${showPercent(level)} interval`, p, 'test'];
+  return [heading(title), { kind: 'table', header, rows, textColumns: [1, 5] }];
+}
+
+const swapped = <T extends { onlyA: number; onlyB: number }>(counts: T): T => ({
+  ...counts,
+  onlyA: counts.onlyB,
+  onlyB: counts.onlyA,
+});
+
+const reversed = (change: Change): Change => ({
+  ...swapped(change),
+  a: change.b,
+  b: change.a,
+  classes: change.classes.map(swapped),
+});
+
+/** What each model fixes and breaks from the baseline. With none, between the best two, in the order given. */
 export function changesSection(comparison: Comparison): Block[] {
-  const [best] = rankedModels(comparison);
-  return comparison.changes.filter(({ a, b }) => a === best || b === best).flatMap((change) => changeSection(change));
+  const { baseline, changes } = comparison;
+  const bestTwo = rankedModels(comparison).slice(0, 2);
+  const shown =
+    baseline === undefined
+      ? changes.filter(({ a, b }) => bestTwo.includes(a) && bestTwo.includes(b))
+      : changes.map((change) => (change.b === baseline ? reversed(change) : change)).filter(({ a }) => a === baseline);
+  const isWeighted = shown.some(({ onlyA, onlyB }) => !Number.isInteger(onlyA) || !Number.isInteger(onlyB));
+  return [...shown.flatMap(changeSection), ...(isWeighted ? [paragraph('Rows count by their weight.')] : [])];
 }
 
 export function comparisonBlocks(comparison: Comparison): Block[] {

@@ -61,7 +61,7 @@ describe('output', () => {
     const sources = readdirSync(inProject('src'), { recursive: true, encoding: 'utf8' })
       .filter((path) => /^(?!api|plot|errors).*\.ts$/.test(path))
       .map((path) => readFileSync(inProject(`src/${path}`), 'utf8'));
-    const help = run(['--help']).stdout;
+    const help = run(['help', 'flags']).stdout;
     const flags = sources
       .flatMap((text) => [...text.matchAll(/\boption\('(\w+)'(?:, '(\w+)')?/g)])
       .filter(([, option]) => option in FILE_RULES)
@@ -157,6 +157,9 @@ describe('flags', () => {
   test('help is enough to start', () => {
     expect(run(['--help']).stdout).toMatch(/--require.*Examples:.*acierto compare/s);
     expect(run(['metrics']).stdout).toContain('labelRankingAveragePrecision');
+    expect(run(['--help']).stdout.split('\n').length).toBeLessThan(42);
+    expect(run(['--help']).stdout).toMatch(/help TOPIC.*gates/s);
+    expect(run(['help', 'gates']).stdout).toMatch(/--require-each.*recall\.low/s);
     expect(run(['help', 'merge']).stdout).toBe(run(['merge', '--help']).stdout);
     expect(run(['help', 'columns']).stdout).toMatch(/'#3'.*y_true/s);
     expect(refusal('help', 'colums')).toMatch(/Did you mean "columns"/);
