@@ -63,6 +63,15 @@ class SparkTest(unittest.TestCase):
     def on_spark(self, frame, command=COMMAND, **options):
         return acierto_spark.evaluate(frame, command=command, **options)
 
+    def test_clusters_span_partitions(self):
+        rows = self.frame.selectExpr("y", "p", "site", "cast(p * 1000 as int) as patient")
+        options = {"truth": "y", "scores": "p", "cluster": "patient", "folds": "site", "command": COMMAND}
+        report = acierto_spark.evaluate(rows, **options, require="rocAuc.low>=0.5")
+        self.assertEqual(report["clusters"], rows.select("patient").distinct().count())
+        self.assertEqual(report["folds"]["count"], 3)
+        with self.assertRaises(acierto_spark.GateFailed):
+            acierto_spark.evaluate(rows, **options, by="site", require_each="recall>=0.99", min_rows=10)
+
     def test_labels_with_intervals(self):
         report = self.on_spark(self.frame, truth="animal", predicted="guess", intervals=True)
         self.assertEqual(report["samples"], 120_000)
