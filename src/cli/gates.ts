@@ -36,7 +36,11 @@ function adviceFor(name: string, { positive, metrics }: Report): Wording {
 
 function checkHas(report: Report, { name }: Gate, owner: string): void {
   if (name in report.metrics) return;
-  throw new AciertoError('invalid-option', `There is a gate on ${name}, which ${owner} lacks.`, adviceFor(name, report));
+  throw new AciertoError(
+    'invalid-option',
+    `There is a gate on ${name}, which ${owner} lacks.`,
+    adviceFor(name, report),
+  );
 }
 
 /** NaN where there is none. */
@@ -125,7 +129,10 @@ function judgeReport(judged: Judged, flags: Flags, owner: string): Judgement[] {
     checkHas(judged.report, gate, owner);
     if (gate.isChange && judged.baseline) checkHas(judged.baseline, gate, 'the baseline');
   }
-  return [...require.map((gate) => judgeWhole(gate, judged)), ...requireEach.map((gate) => judgeEach(gate, judged, flags))];
+  return [
+    ...require.map((gate) => judgeWhole(gate, judged)),
+    ...requireEach.map((gate) => judgeEach(gate, judged, flags)),
+  ];
 }
 
 /** Each gate, on each model but the baseline. A gate on a metric that a report lacks is refused. */

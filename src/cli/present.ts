@@ -41,10 +41,7 @@ export async function present({ value, title, subtitle, blocks }: Result, flags:
       import('../plot/index.js'),
       import('./output-files.js'),
     ]);
-    await writeOutput(
-      flags.html,
-      Buffer.from(htmlReport(value, { title, subtitle, gates })),
-    );
+    await writeOutput(flags.html, Buffer.from(htmlReport(value, { title, subtitle, gates })));
   }
   if (!flags.quiet) {
     const opening = subtitle ? `${title}: ${subtitle}` : title;

@@ -49,7 +49,11 @@ function gatesHelp(): string {
 }
 
 /** What a topic says after its flags. */
-const MORE: Record<string, (() => string) | undefined> = { columns: columnsHelp, metrics: metricsHelp, gates: gatesHelp };
+const MORE: Record<string, (() => string) | undefined> = {
+  columns: columnsHelp,
+  metrics: metricsHelp,
+  gates: gatesHelp,
+};
 
 /** Each heading that flags stand under is a topic, named by its first word. `flags` has them all. */
 export function topicsOf(commands: readonly CommandSpec[]): Map<string, () => string> {

@@ -38,7 +38,10 @@ function modelNamed(name: string, models: readonly string[], asker: string): str
 }
 
 function rolesOfModels({ plan, whole }: WholeRead, models: readonly string[]): Map<string, GivenRoles> {
-  const columns = plan.fields.map((field, index) => ({ field, column: { ...whole.fields[index], argument: field.argument } }));
+  const columns = plan.fields.map((field, index) => ({
+    field,
+    column: { ...whole.fields[index], argument: field.argument },
+  }));
   const common = columns.filter(({ field }) => !field.argument.startsWith('models.'));
   const shared = rolesOf(
     { ...plan, fields: common.map(({ field }) => field) },
@@ -46,7 +49,9 @@ function rolesOfModels({ plan, whole }: WholeRead, models: readonly string[]): M
   );
   return new Map(
     models.map((name) => {
-      const own = columns.filter(({ field: { role, argument } }) => !isShared(role) && argument === argumentIn(name, role));
+      const own = columns.filter(
+        ({ field: { role, argument } }) => !isShared(role) && argument === argumentIn(name, role),
+      );
       return [name, { ...shared, ...Object.fromEntries(own.map(({ field, column }) => [field.role, column])) }];
     }),
   );

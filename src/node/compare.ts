@@ -5,6 +5,7 @@ import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
 import { compareColumns, type FileQuestions } from '../files/comparing.js';
 import type { Reading } from '../files/driver/file-set.js';
+import type { RoleInput } from '../files/driver/inputs.js';
 import { type Read, readWhole, type WholeRead } from '../files/driver/read.js';
 import { readingLong, widen } from '../files/join/long-table.js';
 import type { Model } from '../files/schema/models.js';
@@ -12,7 +13,8 @@ import { addSubjects } from '../files/schema/subjects.js';
 import type { Comparison } from '../report/types.js';
 import { type FilesOptions, pathReading } from './evaluate.js';
 import { checkDistinct } from './folders.js';
-import { addressOf, pathInput, STANDARD_INPUT } from './paths.js';
+import { inputsUnder, titleOf } from './inputs.js';
+import { STANDARD_INPUT } from './paths.js';
 
 export interface Layout {
   paths: readonly string[];
@@ -24,11 +26,14 @@ export interface Layout {
 
 /** Each file's name without its extension, with as few folders as tell them apart, and failing that with its extension. */
 export function modelNames(paths: readonly string[]): string[] {
-  const stemOf = (path: string): string => basename(path).replace(/(?<=.)(\.[a-z]\w*)?(\.gz)?$/i, '');
+  const stemOf = (path: string): string => basename(resolve(path)).replace(/(?<=.)(\.[a-z]\w*)?(\.gz)?$/i, '');
   const spellings = paths.map((path) => {
     if (path === STANDARD_INPUT) return ['stdin'];
     const folders = dirname(resolve(path)).split(sep);
-    const within = (name: string): string[] => [name, ...folders.map((_, at) => [...folders.slice(-1 - at), name].join('/'))];
+    const within = (name: string): string[] => [
+      name,
+      ...folders.map((_, at) => [...folders.slice(-1 - at), name].join('/')),
+    ];
     return [...within(stemOf(path)), ...within(basename(path))];
   });
   return spellings.map(
@@ -66,7 +71,10 @@ async function readModels(
     };
   checkDistinct(paths);
   const models = modelNames(paths);
-  const byRole = paths.map((path, file) => ({ role: 'truth' as const, model: models[file], input: pathInput(addressOf(path)) }));
+  const byRole = paths.map((path, index): RoleInput => {
+    const parts = inputsUnder([path]);
+    return { role: 'truth', input: parts[0], model: { name: models[index], parts } };
+  });
   const reading = pathReading(paths, withOutputs(options, outputs));
   return { read: await readWhole(withSubjects({ ...reading, inputs: { byRole } })), models };
 }
@@ -78,5 +86,5 @@ export async function compareFiles(
   questions: FileQuestions,
 ): Promise<Read & { comparison: Comparison }> {
   const { read, models } = await readModels(layout, options);
-  return { ...read, comparison: compareColumns(read, models, questions) };
+  return { ...read, name: titleOf(layout.paths, read.name), comparison: compareColumns(read, models, questions) };
 }

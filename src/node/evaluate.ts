@@ -6,7 +6,7 @@ import { FILE_RULES, type FileOptions, toRequest } from '../files/options.js';
 import { checkModels, type Model } from '../files/schema/models.js';
 import { wholeNumber } from '../options/check.js';
 import type { Tally } from '../tally/tally.js';
-import { inputsAt } from './inputs.js';
+import { inputsAt, titleOf } from './inputs.js';
 import { nodeThreads } from './pool.js';
 
 export interface ThreadOptions {
@@ -37,5 +37,5 @@ export async function tallyFiles(paths: readonly string[], options: FilesOptions
   const read = await readTally(reading, options.threads === 1 ? 'tally' : 'sharedTally');
   // With nothing to rank, the workers can wind down while the report is made, and the exit need not wait for them.
   if (!read.tally.keepsRows) reading.threads?.pool.close();
-  return read;
+  return { ...read, name: titleOf(paths, read.name) };
 }

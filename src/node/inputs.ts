@@ -1,9 +1,9 @@
 // The caller's paths, as the driver's inputs.
 
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { AciertoError } from '../errors/error.js';
 import { option, say } from '../errors/wording.js';
-import type { Inputs } from '../files/driver/inputs.js';
+import type { Input, Inputs } from '../files/driver/inputs.js';
 import type { RoleChoices } from '../files/options.js';
 import { type Model, modelArgument } from '../files/schema/models.js';
 import { listOf } from '../files/schema/names.js';
@@ -18,16 +18,27 @@ function checkInputOnce(files: readonly { path: string }[]): void {
 
 /** With no paths, each role and each model names a file. */
 export function inputsAt(paths: readonly string[], roles: RoleChoices, models: readonly Model[]): Inputs {
-  if (paths.length === 0) return inputsByRole(roles, models);
+  return paths.length === 0 ? inputsByRole(roles, models) : { alike: inputsUnder(paths) };
+}
+
+export function inputsUnder(paths: readonly string[]): Input[] {
   const files = expandFolders(paths);
   checkInputOnce(files);
-  return { alike: files.map(({ path, partition }) => pathInput(addressOf(path, partition))) };
+  return files.map(({ path, partition }) => pathInput(addressOf(path, partition)));
+}
+
+/** The driver names a data set after its first file, which in a folder is a part that the caller never typed. */
+export function titleOf(paths: readonly string[], name: string): string {
+  if (!paths.some((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())) return name;
+  return paths.length > 2 ? `${paths[0]} and ${paths.length - 1} more` : paths.join(' and ');
 }
 
 function inputsByRole({ by, ...roles }: RoleChoices, models: readonly Model[]): Inputs {
   const given = [
     ...Object.entries(roles).flatMap(([role, choice]) =>
-      choice && !(choice === 'none' && !existsSync(choice)) ? [{ role: role as Role, argument: role, text: listOf(choice).join(',') }] : [],
+      choice && !(choice === 'none' && !existsSync(choice))
+        ? [{ role: role as Role, argument: role, text: listOf(choice).join(',') }]
+        : [],
     ),
     ...models.map((model) => ({ role: model.role, argument: modelArgument(model), text: model.name })),
     ...listOf(by).map((text) => ({ role: 'group' as const, argument: '', text })),

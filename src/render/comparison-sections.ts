@@ -16,7 +16,7 @@ import {
 } from '../report/format.js';
 import type { Comparison, Difference, Report } from '../report/types.js';
 import { differencesFrom, rankedModels } from '../report/verdict.js';
-import { weakestGroups } from '../report/weakness.js';
+import { listedGroups } from '../report/weakness.js';
 import { type Block, heading, paragraph } from './blocks.js';
 import { changeSection } from './diagnosis-sections.js';
 import { MAX_GROUP_ROWS } from './group-sections.js';
@@ -68,7 +68,10 @@ export function thresholdSection(comparison: Comparison): Block[] {
     return [showLabel(name), typeof threshold === 'number' ? showThreshold(threshold) : '', ...values];
   });
   if (metrics.length === 0) return [];
-  const blocks: Block[] = [heading('At the threshold'), { kind: 'table', header: ['model', 'threshold', ...metrics], rows }];
+  const blocks: Block[] = [
+    heading('At the threshold'),
+    { kind: 'table', header: ['model', 'threshold', ...metrics], rows },
+  ];
   if (Object.values(models).some(({ folds }) => folds?.thresholds))
     blocks.push(
       paragraph(
@@ -79,25 +82,22 @@ export function thresholdSection(comparison: Comparison): Block[] {
 }
 
 /** A part's cost is smaller than the whole's, and follows its size. */
-const totalIn = (metric: string, part: string): string => (findMetric(metric).isAmount ? `, as each ${part}'s total` : '');
+const totalIn = (metric: string, part: string): string =>
+  findMetric(metric).isAmount ? `, as each ${part}'s total` : '';
 
-/** The deciding metric in each group, the best model's weakest first. Every model has the same groups, in the same order. */
+/** The deciding metric in each group, listed as the best model's report lists them. Every model has the same groups, in the same order. */
 export function modelsByGroupSection(comparison: Comparison): Block[] {
   const { metric } = comparison.verdict;
   const names = rankedModels(comparison);
   const best = comparison.models[names[0]];
   const { groups } = best;
   if (!metric || !groups) return [];
-  const rows = weakestGroups(best, metric)
-    .slice(0, MAX_GROUP_ROWS)
-    .map((group) => {
-      const own = names.map((name) => comparison.models[name].groups?.[groups.indexOf(group)] as Report);
-      return [showGroup(group.group), showAmount(group.samples), ...own.map((report) => showValue(report, metric))];
-    });
-  const title =
-    groups.length > rows.length
-      ? `${metric} in the ${rows.length} weakest of ${plural(groups.length, 'group')}`
-      : `${metric} by group`;
+  const listed = listedGroups(best, MAX_GROUP_ROWS, metric);
+  const rows = listed.groups.map((group) => {
+    const own = names.map((name) => comparison.models[name].groups?.[groups.indexOf(group)] as Report);
+    return [showGroup(group.group), showAmount(group.samples), ...own.map((report) => showValue(report, metric))];
+  });
+  const title = groups.length > rows.length ? `${metric} in ${listed.title.toLowerCase()}` : `${metric} by group`;
   const header = [showGroupColumns(groups[0].group), 'rows', ...names.map(showLabel)];
   return [heading(title + totalIn(metric, 'group')), { kind: 'table', header, rows }];
 }

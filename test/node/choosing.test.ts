@@ -13,7 +13,17 @@ const rows = Array.from({ length: 240 }, (_, id) => {
   const truth = +(next() < 0.4);
   const score = (lift) => Math.round(1000 * (0.7 * next() + lift * truth)) / 1000;
   const patient = `p${id >> 2}`;
-  return { id, patient, visit: id % 4, fold: (id >> 2) % 3, site: 'xy'[id % 2], w: 1 + (id % 3), truth, a: score(0.1), b: score(0.3) };
+  return {
+    id,
+    patient,
+    visit: id % 4,
+    fold: (id >> 2) % 3,
+    site: 'xy'[id % 2],
+    w: 1 + (id % 3),
+    truth,
+    a: score(0.1),
+    b: score(0.3),
+  };
 });
 const column = (name) => rows.map((row) => row[name]);
 const csv = (name, records, names) =>
@@ -44,17 +54,22 @@ describe('clusters and folds', () => {
     expectClose(json('merge', ...states, '--intervals'), expected);
   });
 
-  test.each([[[wide, ...words('--scores a --intervals')]], [[wide, ...words('--scores a --require f1.low>0.1')]], [['compare', wide, ...BOTH]]])(
-    'repeated subjects are asked about: %#',
-    (given) => {
-      expect(refusal(...given)).toMatch(/line 3: column "patient" is "p0".*--cluster patient .*--cluster none/);
-      expect(run([...given, '--cluster', 'none']).status).toBe(0);
-    },
-  );
+  test.each([
+    [[wide, ...words('--scores a --intervals')]],
+    [[wide, ...words('--scores a --require f1.low>0.1')]],
+    [['compare', wide, ...BOTH]],
+  ])('repeated subjects are asked about: %#', (given) => {
+    expect(refusal(...given)).toMatch(/line 3: column "patient" is "p0".*--cluster patient .*--cluster none/);
+    expect(run([...given, '--cluster', 'none']).status).toBe(0);
+  });
 
   test('also where they repeat only across files, in a stream, or in a file of one role', () => {
     const [first, second] = [0, 1].map((visit) =>
-      csv(`visit${visit}.csv`, rows.filter((row) => row.visit === visit), 'patient,truth,a'),
+      csv(
+        `visit${visit}.csv`,
+        rows.filter((row) => row.visit === visit),
+        'patient,truth,a',
+      ),
     );
     const asked = words('--scores a --intervals');
     expect(json(first, ...asked).samples).toBe(60);
@@ -86,22 +101,56 @@ describe('models as they are stored', () => {
     },
     { metric: 'recall' },
   );
-  const expected = asJson({ differences, verdict, models: { b: { threshold: 0.6, folds: models.b.folds, gaps: models.b.gaps } } });
+  const expected = asJson({
+    differences,
+    verdict,
+    models: { b: { threshold: 0.6, folds: models.b.folds, gaps: models.b.gaps } },
+  });
   const ALL = 'id,patient,visit,fold,site,w,truth,score';
   const long = (records) => csv('long.csv', records, `model,${ALL}`);
   const LONG = words('--model model --id id --cluster none');
   const a = csv('a.csv', of('a'), ALL);
+  const folder = () => {
+    for (const site of 'xy')
+      csv(
+        `b/site=${site}/part.csv`,
+        of('b').filter((row) => row.site === site),
+        'id,truth,score',
+      );
+    return join(scratch, 'b');
+  };
 
   test.each([
     ['a column each', () => [wide, ...BOTH]],
     ['a long table', () => [long([...of('a'), ...of('b').toReversed()]), ...words('--model model --id patient,visit')]],
     ['a long table in order', () => [long([...of('a'), ...of('b')]), ...words('--model model --by-order')]],
     ['a file each', () => [a, csv('b.csv', of('b').toReversed(), 'id,truth,score'), '--id', 'id']],
+    ['a folder each', () => [a, folder(), '--id', 'id']],
     ['a file each, in order', () => [csv('bare/a.csv', of('a'), 'truth,score'), csv('b.csv', of('b'), ALL)]],
   ])('%s', (_, given) => expectClose(json('compare', ...given(), ...shared), expected));
 
+  test('each file may have its own order of classes, and of the labels in a set', () => {
+    const scored = [
+      file('u.csv', 'truth,p_cat,p_dog,p_eel\ncat,.8,.1,.1\neel,.1,.2,.7\n'),
+      file('v.csv', 'truth,p_eel,p_cat,p_dog\ncat,.1,.8,.1\neel,.7,.1,.2\n'),
+    ];
+    const { u, v } = json('compare', ...scored, '--scores', 'p_*').models;
+    expect(v).toEqual(u);
+    expect(u.metrics.accuracy).toBe(1);
+    const sets = [file('s.csv', 'truth,pred\na|b,a\nb,b\n'), file('t.csv', 'truth,pred\nb|a,a|b\nb,b\n')];
+    expect(json('compare', ...sets, '--multilabel').models.t.metrics.accuracy).toBe(1);
+  });
+
+  test('a folder is the title of its report', () =>
+    expect(run([folder()]).stdout.split(': ')[0]).toBe(join(scratch, 'b')));
+
   test('files are named apart by as little as it takes', () => {
-    expect(modelNames(['x/v1.2.csv.gz', 'x/old/run.csv', 'x/new/run.csv', '-'])).toEqual(['v1.2', 'old/run', 'new/run', 'stdin']);
+    expect(modelNames(['x/v1.2.csv.gz', 'x/old/run.csv', 'x/new/run.csv', '-'])).toEqual([
+      'v1.2',
+      'old/run',
+      'new/run',
+      'stdin',
+    ]);
     expect(modelNames(['run.csv', 'run.parquet'])).toEqual(['run.csv', 'run.parquet']);
   });
 
@@ -109,7 +158,8 @@ describe('models as they are stored', () => {
     const path = long([...of('a'), ...of('b')]);
     expect(refusal('compare', path, ...words('--model model --id patient,visit'))).toMatch(/--cluster patient/);
     const once = long([...of('a'), ...of('b')].filter(({ visit }) => visit === 0));
-    for (const id of ['patient', 'id']) expect(json('compare', once, '--model', 'model', '--id', id).models.a.samples).toBe(60);
+    for (const id of ['patient', 'id'])
+      expect(json('compare', once, '--model', 'model', '--id', id).models.a.samples).toBe(60);
   });
 
   const flipped = of('b').map((row) => (row.id === 7 ? { ...row, truth: 1 - row.truth } : row));
@@ -118,9 +168,14 @@ describe('models as they are stored', () => {
     [[...of('a').slice(1), ...of('b')], /line 241: the model "a" has no row for the id 0/],
     [[...of('a'), ...of('b'), of('b')[0]], /line 482: the model "b" has the id 0 here and at long.csv, line 242/],
     [[...of('a'), ...flipped], /line 249: column "truth" is \d, but long.csv, line 9 has \d/],
-    [[...of('a'), ...of('b').map((row) => (row.id === 2 ? { ...row, score: '' } : row))], /line 244: column "score" is missing/],
+    [
+      [...of('a'), ...of('b').map((row) => (row.id === 2 ? { ...row, score: '' } : row))],
+      /line 244: column "score" is missing/,
+    ],
     [of('a'), /column "model" names 1 of/],
-  ])('a faulty long table is refused: %#', (records, message) => expect(refusal('compare', long(records), ...LONG)).toMatch(message));
+  ])('a faulty long table is refused: %#', (records, message) =>
+    expect(refusal('compare', long(records), ...LONG)).toMatch(message),
+  );
 
   test('a bad row takes its item from every model', () => {
     const path = long([...of('a'), ...of('b').map((row) => (row.id === 2 ? { ...row, score: 'x' } : row))]);

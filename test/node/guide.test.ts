@@ -7,10 +7,13 @@ import { expect, test } from 'vitest';
 import { command, inProject, scratch } from '../support/command.js';
 
 const guide = readFileSync(inProject('docs/guide.md'), 'utf8');
-const steps = Array.from(guide.matchAll(/^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms), ([, script, shown = '']) => ({
-  script,
-  shown,
-}));
+const steps = Array.from(
+  guide.matchAll(/^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms),
+  ([, script, shown = '']) => ({
+    script,
+    shown,
+  }),
+);
 const unwrapped = (text) => text.replace(/\s+/g, ' ').trim();
 
 symlinkSync(inProject('examples'), join(scratch, 'examples'), 'junction');

@@ -23,7 +23,10 @@ export const COMPARE: CommandSpec = {
   summary: 'Compare models on the same rows, with paired tests.',
   operands: '[files...]',
   flags: [...READING_FLAGS, ...REPORTING_FLAGS, modelFlags, comparingFlags],
-  basics: '--truth --predicted --scores --model --id --cluster --folds --metric --costs --tune --baseline --require'.split(' '),
+  basics:
+    '--truth --predicted --scores --model --id --cluster --folds --metric --costs --tune --baseline --require'.split(
+      ' ',
+    ),
   help: `
 Each model may have a column, a file, or rows of a long table:
   acierto compare run.csv --truth y --scores old --scores new

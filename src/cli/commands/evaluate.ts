@@ -8,7 +8,10 @@ export const EVALUATE: CommandSpec = {
   summary: "Evaluate a classifier's predictions.",
   operands: '[files...]',
   flags: [(parser) => parser.version(VERSION), ...READING_FLAGS, ...REPORTING_FLAGS, stateFlag],
-  basics: '--truth --predicted --scores --positive --by --threshold --costs --tune --intervals --require --json --html'.split(' '),
+  basics:
+    '--truth --predicted --scores --positive --by --threshold --costs --tune --intervals --require --json --html'.split(
+      ' ',
+    ),
   help: `
 Files are CSV, TSV, JSON Lines, JSON, Parquet, Arrow, Feather, .npy or .xlsx, gzipped or not.
 Several files or a folder are one data set, and - is standard input. Columns with usual names

@@ -16,7 +16,10 @@ export function checkFlags(flags: Flags): void {
     refuse('--min-rows spares small groups from --require-each.', "Add a gate, such as --require-each 'f1>=0.8'.");
   const change = gatesOf(flags).find(({ isChange }) => isChange);
   if (change && baseline === undefined)
-    refuse(`${subjectOf(change)} is a change from a baseline.`, 'Name that model, as in acierto compare --baseline old.');
+    refuse(
+      `${subjectOf(change)} is a change from a baseline.`,
+      'Name that model, as in acierto compare --baseline old.',
+    );
   const tested = requireEach?.find(({ isChange, end }) => isChange && end);
   if (tested)
     refuse(

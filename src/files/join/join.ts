@@ -21,7 +21,8 @@ export function joinTables(tables: readonly Table[], { id, byOrder }: Pick<Readi
     );
   const ids = id === undefined ? undefined : tables.map((table) => findColumns(table, id));
   const pairing = ids ? `rows paired by ${showList(ids[0])}` : 'rows paired by order';
-  const fileOf = ({ file, column }: Wanted): number => file ?? tables.findIndex(({ columns }) => columns.includes(column));
+  const fileOf = ({ file, column }: Wanted): number =>
+    file ?? tables.findIndex(({ columns }) => columns.includes(column));
   return {
     name: [...new Set(tables.map(({ name }) => name))].join(' and '),
     format: 'several files',

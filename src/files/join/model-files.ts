@@ -2,19 +2,48 @@
 
 import { AciertoError } from '../../errors/error.js';
 import { hintsFor } from '../driver/hints.js';
+import type { Input } from '../driver/inputs.js';
+import { Tables } from '../driver/tables.js';
 import type { Source } from '../io/source.js';
-import { openTable } from '../open.js';
+import { type OpenHints, openTable } from '../open.js';
 import type { Request, RoleChoices } from '../options.js';
+import { withPartition } from '../partitions.js';
 import { fieldsOfModels } from '../schema/models.js';
-import { findColumns, listOf } from '../schema/names.js';
+import { findColumn, findColumns, listOf } from '../schema/names.js';
 import { type Field, makePlan, type Plan } from '../schema/plan.js';
-import type { Table } from '../table.js';
+import type { Chunk, Table, Wanted } from '../table.js';
 import { joinTables } from './join.js';
 
-/** A file that holds the truth and one model's output. */
-export interface ModelFile {
-  model: string;
+/** A file, or the files of a folder, with the truth and one model's output. */
+export interface StoredModel {
+  name: string;
+  parts: readonly Input[];
+}
+
+/** `source` is the first part, open. */
+interface ModelFile {
+  model: StoredModel;
   source: Source;
+}
+
+/** The parts as one table, with the columns of the first. */
+async function openParts({ model, source }: ModelFile, hints: OpenHints): Promise<Table> {
+  const first = withPartition(await openTable(source, hints), model.parts[0].partition ?? {});
+  const rest = new Tables(model.parts.slice(1), hints);
+  async function* read(wanted: readonly Wanted[]): AsyncGenerator<Chunk, undefined> {
+    yield* first.read(wanted);
+    try {
+      for (const [part, input] of rest.inputs.entries()) {
+        const { table } = await rest.open(part);
+        yield* table.read(wanted.map((one) => ({ ...one, column: findColumn(table, one.column) })));
+        input.checkUnchanged?.();
+      }
+    } finally {
+      await rest.close();
+    }
+  }
+  if (rest.inputs.length === 0) return first;
+  return Object.create(first, { name: { value: model.name }, read: { value: read } });
 }
 
 function has(table: Table, choice: string): boolean {
@@ -43,10 +72,13 @@ export async function openModelFiles(
   const tables: Table[] = [];
   const hints = hintsFor(request);
   const names = [...hints.names, ...listOf(request.reading.id)];
-  for (const { source } of files) tables.push(await openTable(source, { ...hints, names }));
+  for (const file of files) tables.push(await openParts(file, { ...hints, names }));
   const plans = tables.map((table) => makePlan(table, { ...request, roles: choicesFor(table, tables, request.roles) }));
   const fields = fieldsOfModels(
-    plans.map((plan, file): [string, Field[]] => [files[file].model, plan.fields.map((field) => ({ ...field, file }))]),
+    plans.map((plan, file): [string, Field[]] => [
+      files[file].model.name,
+      plan.fields.map((field) => ({ ...field, file })),
+    ]),
   );
   const notes = new Map(plans.flatMap((plan) => plan.notes).map((note) => [note.message, note]));
   const guessedScore = plans.find((plan) => plan.guessedScore)?.guessedScore;

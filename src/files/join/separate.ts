@@ -13,7 +13,7 @@ import type { Table } from '../table.js';
 import { foldName } from '../values/spelling.js';
 import { joinTables } from './join.js';
 import { isKeyName } from './keys.js';
-import { openModelFiles } from './model-files.js';
+import { openModelFiles, type StoredModel } from './model-files.js';
 
 /** A file that holds one role. */
 export interface RoleFile {
@@ -23,8 +23,8 @@ export interface RoleFile {
   source: Source;
   /** Its columns, if the caller has named them. */
   named?: string;
-  /** Set where each file is a model's, of this name, and holds its output beside the truth. */
-  model?: string;
+  /** Set where each file is a model's, and holds its output beside the truth. */
+  model?: StoredModel;
 }
 
 /** pandas, R and Spark write their row index under these names. */

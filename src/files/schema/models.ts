@@ -15,7 +15,8 @@ export const argumentIn = (model: string, argument: string): string => `models.$
 export const modelArgument = ({ role, name }: Model): string => argumentIn(name, role);
 
 /** Whether a role says something of the row itself, and so is the same for every model. */
-export const isShared = (role: Role): boolean => ['truth', 'weights', 'clusters', 'folds', 'group', 'key'].includes(role);
+export const isShared = (role: Role): boolean =>
+  ['truth', 'weights', 'clusters', 'folds', 'group', 'key'].includes(role);
 
 /** Each model's fields as those of one plan. The first to have a shared column gives it, and the others hold copies. */
 export function fieldsOfModels<F extends Field>(models: Iterable<[name: string, fields: readonly F[]]>): F[] {
