@@ -141,6 +141,11 @@ describe('models as they are stored', () => {
     expect(json('compare', ...sets, '--multilabel').models.t.metrics.accuracy).toBe(1);
   });
 
+  test('files are filtered and cut into ranges once they are paired', () => {
+    const flags = words('--where site=x --by cut(w,2) --cluster none');
+    expectClose(json('compare', a, folder(), '--id', 'id', ...flags), json('compare', wide, ...BOTH, ...flags));
+  });
+
   test('a folder is the title of its report', () =>
     expect(run([folder()]).stdout.split(': ')[0]).toBe(join(scratch, 'b')));
 

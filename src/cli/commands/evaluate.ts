@@ -1,5 +1,6 @@
 import type { CommandSpec } from '../command.js';
 import { READING_FLAGS, REPORTING_FLAGS, stateFlag } from '../flags/groups.js';
+import { matrixFlag } from '../flags/outputs.js';
 
 /** Set by the build. */
 declare const VERSION: string;
@@ -7,7 +8,7 @@ declare const VERSION: string;
 export const EVALUATE: CommandSpec = {
   summary: "Evaluate a classifier's predictions.",
   operands: '[files...]',
-  flags: [(parser) => parser.version(VERSION), ...READING_FLAGS, ...REPORTING_FLAGS, stateFlag],
+  flags: [(parser) => parser.version(VERSION), ...READING_FLAGS, ...REPORTING_FLAGS, stateFlag, matrixFlag],
   basics:
     '--truth --predicted --scores --positive --by --threshold --costs --tune --intervals --require --json --html'.split(
       ' ',

@@ -32,6 +32,7 @@ export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'inte
   markdown?: boolean;
   html?: string;
   saveState?: string;
+  matrix?: string;
   quiet?: boolean;
   require?: Gate[];
   requireEach?: Gate[];
@@ -88,6 +89,7 @@ export function optionsOf(flags: Flags): FilesOptions {
     markdown,
     html,
     saveState,
+    matrix,
     quiet,
     require,
     requireEach,

@@ -4,6 +4,7 @@ import { AciertoError } from '../../errors/error.js';
 import { hintsFor } from '../driver/hints.js';
 import type { Input } from '../driver/inputs.js';
 import { Tables } from '../driver/tables.js';
+import { sourceOf, splitDerived, withDerived } from '../filter/derived.js';
 import type { Source } from '../io/source.js';
 import { type OpenHints, openTable } from '../open.js';
 import type { Request, RoleChoices } from '../options.js';
@@ -70,10 +71,17 @@ export async function openModelFiles(
   request: Request,
 ): Promise<{ table: Table; plan: Plan }> {
   const tables: Table[] = [];
-  const hints = hintsFor(request);
-  const names = [...hints.names, ...listOf(request.reading.id)];
-  for (const file of files) tables.push(await openParts(file, { ...hints, names }));
-  const plans = tables.map((table) => makePlan(table, { ...request, roles: choicesFor(table, tables, request.roles) }));
+  const roles = { ...request.roles, by: listOf(request.roles.by).flatMap(splitDerived) };
+  const { derived = [], ...hints } = hintsFor({ ...request, roles }, listOf(request.reading.id));
+  // Rows are filtered once they are paired.
+  for (const file of files) tables.push(await openParts(file, { ...hints, where: undefined }));
+  const seen = tables.map((table) =>
+    withDerived(
+      table,
+      derived.filter((name) => has(table, sourceOf(name))),
+    ),
+  );
+  const plans = seen.map((table) => makePlan(table, { ...request, roles: choicesFor(table, seen, roles) }));
   const fields = fieldsOfModels(
     plans.map((plan, file): [string, Field[]] => [
       files[file].model.name,
