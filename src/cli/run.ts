@@ -44,8 +44,9 @@ async function runCommand(
       .replace(/'$/, "'.");
     throw new AciertoError('invalid-option', reason, `See ${fullName(spec)} --help.`);
   }
-  const flags = parser.opts<Flags>();
-  checkFlags(flags);
+  const { cluster, ...others } = parser.opts<Flags & { cluster?: string }>();
+  const flags: Flags = { ...others, clusters: cluster };
+  checkFlags(flags, spec.name);
   // Workers boot while the rest of the program loads.
   if (spec.readsFiles) startWorkersFor(parser.args, flags.threads);
   if ((flags.html ?? flags.saveState) !== undefined) (await import('./output-files.js')).checkOutputs(flags);

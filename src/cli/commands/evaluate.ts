@@ -26,6 +26,8 @@ Examples:
 
 Other commands, each with its own --help:
   acierto compare last.csv this.csv    which model is better, with paired tests
+  acierto errors run.csv               the rows that a model gets wrong
+  acierto slices run.csv               where it is weak
   acierto merge a.state b.state        one report from saved counts
 
 Exit status: 0; 1 if a gate fails; 2 for bad input or usage.`,

@@ -9,10 +9,11 @@ function refuse(reason: string, advice: string): never {
   throw new AciertoError('invalid-option', reason, advice);
 }
 
-export function checkFlags(flags: Flags): void {
-  const { requireEach, minRows, baseline, threshold, models } = flags;
+export function checkFlags(flags: Flags, command: string | undefined): void {
+  const { requireEach, minRows, baseline, threshold } = flags;
   checkOptions({ minRows }, { minRows: wholeNumber(1, Number.MAX_SAFE_INTEGER) });
-  if (minRows !== undefined && !requireEach)
+  // Slices have a --min-rows of their own.
+  if (minRows !== undefined && !requireEach && command !== 'slices')
     refuse('--min-rows spares small groups from --require-each.', "Add a gate, such as --require-each 'f1>=0.8'.");
   const change = gatesOf(flags).find(({ isChange }) => isChange);
   if (change && baseline === undefined)
@@ -26,6 +27,6 @@ export function checkFlags(flags: Flags): void {
       `A change is tested on all rows, so a group has no ${subjectOf(tested)}.`,
       `Give it to --require, or give change.${tested.name} to --require-each.`,
     );
-  if (threshold instanceof Map && !models)
+  if (threshold instanceof Map && command !== 'compare')
     refuse('A threshold for each model is for acierto compare.', 'For one model, give a number.');
 }

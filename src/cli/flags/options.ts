@@ -10,7 +10,7 @@ import type { Bound, Gate } from './bounds.js';
 import type { Thresholds } from './values.js';
 
 /** As commander gives them. */
-export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'intervals' | 'clusters' | 'threshold'> {
+export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'intervals' | 'threshold'> {
   predicted?: string[];
   scores?: string[];
   /** Of a comparison: `predicted` and `scores` together, in order. */
@@ -19,7 +19,6 @@ export interface Flags extends Omit<FilesOptions, 'predicted' | 'scores' | 'inte
   model?: string;
   metric?: string;
   baseline?: string;
-  cluster?: string;
   threshold?: Thresholds;
   skipMissing?: boolean;
   tune?: string;
@@ -76,7 +75,6 @@ export function optionsOf(flags: Flags): FilesOptions {
     model,
     metric,
     baseline,
-    cluster,
     threshold,
     skipMissing,
     tune,
@@ -99,7 +97,6 @@ export function optionsOf(flags: Flags): FilesOptions {
   return {
     ...options,
     missing: skipMissing ? 'skip' : flags.missing,
-    clusters: cluster,
     threshold: goalOf(flags) ?? (threshold instanceof Map ? undefined : threshold),
     intervals: intervalsOf(flags),
   };
