@@ -30,4 +30,3 @@ export function chooseStrategy(request: CountRequest): Strategy {
     ? new Mistakes(request, widest)
     : new Sparse(request);
 }
-

@@ -105,4 +105,3 @@ export class Bytes extends Strategy {
     else this.emitCodes((cell >> 4) & 15, cell & 15, cell >> 8, rows, rows, rows);
   }
 }
-

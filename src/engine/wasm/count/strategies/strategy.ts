@@ -81,4 +81,3 @@ export abstract class Strategy {
     sink.add(encoders[0].idOf(a), second, encoders.length > 2 ? encoders[2].idOf(c) : 0, rows, weight, square);
   }
 }
-
