@@ -149,7 +149,8 @@ export function toRequest(given: FileOptions, rules = FILE_RULES): Request {
     );
   return {
     roles: among(ROLE_RULES),
-    reading: among(READING_RULES),
+    // In a CoNLL file, a quote is a word.
+    reading: { ...(given.spans && given.header === false && { quote: 'none' }), ...among(READING_RULES) },
     options: among(OPTION_RULES),
     watch: { onProgress, signal },
   };

@@ -190,8 +190,9 @@ function assignFound(
   const isFromOne = keys.has(columns.length) && (isWhole || !numbersNamed(namings));
   const counted = keys.has(0) ? places : isFromOne && places?.map((place) => place + 1);
   if (counted && covers(counted)) return { classes: counted, isObvious: false };
-  const isPartlyNamed = !numbersNamed(namings) && known.some((label) => matchNames([label], namings));
-  throw new (isPartlyNamed ? LateClassError : AciertoError)(
+  // The classes that the columns are named after may be yet to come.
+  const areNamed = !places && !numbersNamed(namings);
+  throw new (areNamed ? LateClassError : AciertoError)(
     'ambiguous-file',
     say`The ${option(role)} columns (${showList(columns)}) cannot be matched to the truth's classes (${showList(known)}).`,
     say`${LIST_THE_CLASSES}${isMultilabel(plan.options) ? '' : '; for one score, name one column'}.`,
