@@ -1,6 +1,6 @@
 import type { Model } from '../../files/schema/models.js';
 import type { CommandSpec, FlagGroup } from '../command.js';
-import { READING_FLAGS, REPORTING_FLAGS } from '../flags/groups.js';
+import { groupGateFlags, READING_FLAGS, REPORTING_FLAGS } from '../flags/groups.js';
 import { once } from '../flags/values.js';
 
 /** Models keep the order in which they were given, whichever flag gave them. */
@@ -22,7 +22,7 @@ export const COMPARE: CommandSpec = {
   name: 'compare',
   summary: 'Compare models on the same rows, with paired tests.',
   operands: '[files...]',
-  flags: [...READING_FLAGS, ...REPORTING_FLAGS, modelFlags, comparingFlags],
+  flags: [...READING_FLAGS, ...REPORTING_FLAGS, groupGateFlags, modelFlags, comparingFlags],
   basics:
     '--truth --predicted --scores --model --id --cluster --folds --metric --costs --tune --baseline --require'.split(
       ' ',

@@ -7,6 +7,7 @@ export const ERRORS: CommandSpec = {
   summary: 'List the rows that a model gets wrong, the surest mistakes first.',
   operands: '[files...]',
   flags: [mistakeFlags, ...DIAGNOSIS_FLAGS, modelFlags],
+  basics: '--top --keep --true-class --predicted-class --truth --predicted --scores --where --json'.split(' '),
   help: `
 With two models, it lists the rows that the first gets right and the second wrong.
 

@@ -1,5 +1,5 @@
 import type { CommandSpec } from '../command.js';
-import { READING_FLAGS, REPORTING_FLAGS, stateFlag } from '../flags/groups.js';
+import { groupGateFlags, READING_FLAGS, REPORTING_FLAGS, stateFlag } from '../flags/groups.js';
 import { matrixFlag } from '../flags/outputs.js';
 
 /** Set by the build. */
@@ -8,9 +8,16 @@ declare const VERSION: string;
 export const EVALUATE: CommandSpec = {
   summary: "Evaluate a classifier's predictions.",
   operands: '[files...]',
-  flags: [(parser) => parser.version(VERSION), ...READING_FLAGS, ...REPORTING_FLAGS, stateFlag, matrixFlag],
+  flags: [
+    (parser) => parser.version(VERSION),
+    ...READING_FLAGS,
+    ...REPORTING_FLAGS,
+    groupGateFlags,
+    stateFlag,
+    matrixFlag,
+  ],
   basics:
-    '--truth --predicted --scores --positive --by --threshold --costs --tune --intervals --require --json --html'.split(
+    '--truth --predicted --scores --positive --by --where --threshold --costs --tune --intervals --require --json --html'.split(
       ' ',
     ),
   help: `

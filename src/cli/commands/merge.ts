@@ -1,11 +1,11 @@
 import type { CommandSpec } from '../command.js';
-import { REPORTING_FLAGS, stateFlag } from '../flags/groups.js';
+import { groupGateFlags, REPORTING_FLAGS, stateFlag } from '../flags/groups.js';
 
 export const MERGE: CommandSpec = {
   name: 'merge',
   summary: 'Report on the rows of several saved states.',
   operands: '<states...>',
-  flags: [...REPORTING_FLAGS, stateFlag],
+  flags: [...REPORTING_FLAGS, groupGateFlags, stateFlag],
   help: `
 A state may come through a pipe, and - is standard input.
 

@@ -6,6 +6,7 @@ export const SLICES: CommandSpec = {
   summary: 'Find the values of other columns on which a model is weak.',
   operands: '[files...]',
   flags: [sliceFlags, ...DIAGNOSIS_FLAGS],
+  basics: '--features --metric --depth --min-rows --top --truth --predicted --scores --where --json'.split(' '),
   help: `
 It searches each column and each pair, and lists only what chance does not explain.
 

@@ -106,7 +106,11 @@ const outputFlags: FlagGroup = (parser) =>
 const gateFlags: FlagGroup = (parser) =>
   parser
     .optionsGroup('Gates:')
-    .option('--require <gate>', "exit with 1 unless this holds, such as 'f1>=0.9'", repeatable(parseGate))
+    .option('--require <gate>', "exit with 1 unless this holds, such as 'f1>=0.9'", repeatable(parseGate));
+
+export const groupGateFlags: FlagGroup = (parser) =>
+  parser
+    .optionsGroup('Gates:')
     .option('--require-each <gate>', 'the same, in every group of --by', repeatable(parseGate))
     .option('--min-rows <count>', 'spare smaller groups from --require-each (default: 1)', once(number));
 

@@ -4,6 +4,7 @@ import { printable } from '../../errors/show.js';
 import { option, say } from '../../errors/wording.js';
 import { isMultilabel } from '../../options/types.js';
 import { hintsFor } from '../driver/hints.js';
+import { withDerived } from '../filter/derived.js';
 import type { Source } from '../io/source.js';
 import { openTable } from '../open.js';
 import type { Request } from '../options.js';
@@ -61,7 +62,11 @@ export async function openSeparate(
   const [tables, fields]: [Table[], Field[]] = [[], []];
   for (const [file, { role, argument = role, source, named }] of files.entries()) {
     const names = [...listOf(named), ...listOf(request.reading.id)];
-    const table = await openTable(source, { ...hintsFor(request), names, isOneRole: true });
+    const { derived = [], ...hints } = hintsFor(
+      { ...request, roles: {}, reading: { ...request.reading, where: undefined } },
+      names,
+    );
+    const table = withDerived(await openTable(source, { ...hints, isOneRole: true }), derived);
     const columns = columnsOfRole(table, role, named, request);
     // A bare column of groups is called after its file.
     const groupName = (column: string): string =>
