@@ -8,6 +8,8 @@ import { isMissing } from '../label.js';
 export type DeclaredType =
   /** Half-precision floats, widened into a Float32Array. Thresholds are rounded to them. */
   | 'float16'
+  /** Float32 values were joined with wider ones. */
+  | 'float32'
   /** An ordered categorical: the dictionary lists the classes from lowest to highest. */
   | 'ordered'
   /** Times read for use as numbers: milliseconds since 1970, in UTC. Read as labels, they are ISO 8601 text. */

@@ -12,7 +12,7 @@ import type { Column } from './column.js';
 import type { Dataset } from './dataset.js';
 import type { EncodedRows } from './encoded-rows.js';
 import type { FloatType } from './floats.js';
-import { widerOf } from './floats.js';
+import { mixedType } from './floats.js';
 import { floatTypeOf } from './numbers.js';
 
 /** Multiclass probabilities may sum to this far from 1. */
@@ -31,7 +31,7 @@ export const NO_SCORES: ScoreFacts = { least: Infinity, greatest: -Infinity, typ
 export const mergeFacts = (a: ScoreFacts, b: ScoreFacts): ScoreFacts => ({
   least: Math.min(a.least, b.least),
   greatest: Math.max(a.greatest, b.greatest),
-  type: widerOf(a.type, b.type),
+  type: a.least > a.greatest ? b.type : b.least > b.greatest ? a.type : mixedType(a.type, b.type),
   pairsSumToOne: a.pairsSumToOne && b.pairsSumToOne,
 });
 

@@ -5,11 +5,8 @@ import { flatColumn } from './column.js';
 
 export type FloatType = 'float16' | 'float32' | 'float64';
 
-/** In order of precision. */
-const FLOAT_TYPES: readonly FloatType[] = ['float16', 'float32', 'float64'];
-
-export const widerOf = (a: FloatType, b: FloatType): FloatType =>
-  FLOAT_TYPES.indexOf(a) > FLOAT_TYPES.indexOf(b) ? a : b;
+/** What scores of two types meet a threshold as. Float32's rounding is too fine to matter to the float64 scores beside it. */
+export const mixedType = (a: FloatType, b: FloatType): FloatType => (a === b ? a : 'float32');
 
 /** A half is   [ sign | 5 bits of exponent | 10 of fraction ] */
 function halfOf(bits: number): number {

@@ -23,8 +23,14 @@ export function joinColumns(given: readonly Column[]): Column {
     width: parts[0].width,
     itemShape: model.itemShape,
     lists: hasLists ? joinLists(parts) : undefined,
-    type: typed.every(({ type }) => type === model.type) ? model.type : undefined,
+    type: joinedType(typed),
   };
+}
+
+function joinedType(parts: readonly Column[]): Column['type'] {
+  const singles = parts.filter(({ values, type }) => values instanceof Float32Array || type === 'float32');
+  if (singles.length > 0 && parts.some(({ values }) => !(values instanceof Float32Array))) return 'float32';
+  return parts.every(({ type }) => type === parts[0].type) ? parts[0]?.type : undefined;
 }
 
 const totalRows = (parts: readonly Column[]): number => parts.reduce((sum, { rows }) => sum + rows, 0);

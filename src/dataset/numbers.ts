@@ -41,7 +41,7 @@ export function asOneNumber(column: NamedColumn, code?: ErrorCode): NumberColumn
 }
 
 export const floatTypeOf = (values: FloatArray, declared?: DeclaredType): FloatType =>
-  typeOf(values) === F64 ? 'float64' : declared === 'float16' ? declared : 'float32';
+  declared === 'float16' || declared === 'float32' ? declared : typeOf(values) === F64 ? 'float64' : 'float32';
 
 function floatsOf(column: NamedColumn, code: ErrorCode): FloatArray {
   const { values, dictionary, validity } = column;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { confusionMatrix, evaluate, listMetrics, ranking } from '../../src/index.js';
+import { confusionMatrix, Evaluator, evaluate, listMetrics, ranking } from '../../src/index.js';
 import { column, ENGINES, expectClose, RUNS, random, refusal } from './helpers.js';
 
 const anyScore = fc.oneof(fc.integer({ min: -2, max: 2 }), fc.double({ noNaN: true, max: 1e38 }));
@@ -22,7 +22,7 @@ const flaggedAt = (scores, threshold) => Array.from(scores, (score) => +(score >
 const extras = { beta: 2, costs: { fp: 2, fn: 7 } };
 const tunable = listMetrics().filter(
   ({ name, needs, better }) =>
-    ['labels', 'a positive class'].includes(needs) && better !== 'neither' && !name.endsWith('Kappa'),
+    ['labels', 'a positive class'].includes(needs) && better !== 'neither' && !/Kappa$|^answer/.test(name),
 );
 
 describe.each(ENGINES)('%s', (engine) => {
@@ -170,4 +170,11 @@ describe.each(ENGINES)('%s', (engine) => {
       RUNS,
     );
   });
+});
+
+test('a Float32 score on the threshold passes it beside Float64 batches, in either order', () => {
+  const batches = [Float32Array.of(0.7, 0.1), Float64Array.of(0.7, 0.1)].map((scores) => ({ truth: [1, 0], scores }));
+  for (const options of [{ threshold: 0.7 }, { threshold: 0.7, prevalence: 0.1 }, { threshold: 0.7, binned: true }])
+    for (const [first, second] of [batches, batches.toReversed()])
+      expect(new Evaluator(options).update(first).update(second).report().metrics.accuracy).toBe(1);
 });

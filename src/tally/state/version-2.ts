@@ -25,6 +25,7 @@ interface SavedColumn {
   width?: number;
   offsets?: Int32Array;
   isFloat16?: boolean;
+  isFloat32?: boolean;
   areRowNumbers?: boolean;
 }
 
@@ -101,6 +102,7 @@ function savedColumns({ groups = new Map(), ...single }: Roles): SavedColumn[] {
     width,
     offsets: lists?.offsets,
     isFloat16: type === 'float16' || undefined,
+    isFloat32: type === 'float32' || undefined,
     areRowNumbers: type === 'rowNumbers' || undefined,
   });
   return [
@@ -119,6 +121,7 @@ function rolesOfSaved(columns: readonly SavedColumn[]): Roles {
     width,
     offsets,
     isFloat16,
+    isFloat32,
     areRowNumbers,
   }: SavedColumn): NamedColumn => ({
     argument: role,
@@ -128,7 +131,7 @@ function rolesOfSaved(columns: readonly SavedColumn[]): Roles {
     validity,
     width,
     lists: offsets && { offsets },
-    type: isFloat16 ? 'float16' : areRowNumbers ? 'rowNumbers' : undefined,
+    type: isFloat16 ? 'float16' : isFloat32 ? 'float32' : areRowNumbers ? 'rowNumbers' : undefined,
   });
   const entries = (isGroup: boolean): [string, NamedColumn][] =>
     columns
