@@ -190,7 +190,7 @@ export interface ColumnRange {
 export interface Lookup {
   scores: Readable<FloatArray>;
   weights?: Readable<FloatArray>;
-  /** The positives' rows in rising order, at least one, and the same rows sorted by score. */
+  /** The positives' rows in rising order; and sorted by score, those rows or the positives of a longer column, at least one. */
   positives: Uint32Array;
   sorted: SortedRows;
   /** How many rows are masked: by a score of NaN, or else by multilabel truth in `masks`. */

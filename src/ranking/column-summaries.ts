@@ -108,7 +108,7 @@ function classSizesOf({ width, starts, weights, classOfRow }: ScoreMatrix): numb
 }
 
 /** A job reads every row of the matrix, so it takes at least this many scores. */
-const MIN_JOB_SCORES = 2 ** 20;
+export const MIN_JOB_SCORES = 2 ** 20;
 
 export function summariseColumns(engine: Engine, matrix: ScoreMatrix, { points, pairwise }: Wanted): ColumnSummary[] {
   const { length, width } = matrix;

@@ -6,7 +6,15 @@ import { arrayLike, type FloatArray } from '../engine/arrays.js';
 import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
 import { lookUp, sortRows, stepperOf } from '../engine/rank.js';
-import { type Corners, type Lookup, type Readable, STEP_BLOCK, type Stepper, type Steps } from '../engine/types.js';
+import {
+  type Corners,
+  type Lookup,
+  type Readable,
+  type SortedRows,
+  STEP_BLOCK,
+  type Stepper,
+  type Steps,
+} from '../engine/types.js';
 import { type StepSource, sweep } from './areas.js';
 import { withRanked } from './ranked.js';
 import { Thinner, type ThresholdTable } from './threshold-table.js';
@@ -20,14 +28,16 @@ const MIN_ROWS = 256;
 export const areRare = (positives: number, rows: number, share: number): boolean =>
   positives > 0 && positives <= Math.min(MAX_POSITIVES, share * rows) && rows >= MIN_ROWS;
 
+export type CornerSteps = Pick<Corners, 'count' | 'tp' | 'fp'>;
+
 /** Its steps have their own number for `flagged`. */
-export class Cornered implements StepSource {
+export class Cornered<Found extends CornerSteps = Corners> implements StepSource {
   readonly positives: number;
   readonly negatives: number;
 
   constructor(
     private readonly stepper: Stepper,
-    readonly corners: Corners,
+    readonly corners: Found,
     readonly length: number,
   ) {
     [this.positives, this.negatives] = [corners.tp[corners.count], corners.fp[corners.count]];
@@ -61,11 +71,19 @@ function valuesAt(values: Readable<FloatArray>, places: Uint32Array): FloatArray
   return found;
 }
 
-/** Sorts a column's positives alone, and lends `use` its corners. */
-export function withCorners<T>(engine: Engine, column: Omit<Lookup, 'sorted'>, use: (ranking: Cornered) => T): T {
+export function withSortedPositives<T>(
+  engine: Engine,
+  column: Omit<Lookup, 'sorted'>,
+  use: (sorted: SortedRows) => T,
+): T {
   const scores = valuesAt(column.scores, column.positives);
   const rows = { scores, truth: new Uint8Array(scores.length), extent: extentOf(engine, scores) };
-  return sortRows(engine, rows, column.weights && valuesAt(column.weights, column.positives), (sorted) =>
+  return sortRows(engine, rows, column.weights && valuesAt(column.weights, column.positives), use);
+}
+
+/** Sorts a column's positives alone, and lends `use` its corners. */
+export function withCorners<T>(engine: Engine, column: Omit<Lookup, 'sorted'>, use: (ranking: Cornered) => T): T {
+  return withSortedPositives(engine, column, (sorted) =>
     lookUp(engine, { ...column, sorted }, (corners) =>
       use(new Cornered(stepperOf(engine), corners, column.scores.length - (column.masked ?? 0))),
     ),

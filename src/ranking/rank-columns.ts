@@ -6,6 +6,7 @@ import { concatenate, type FloatArray } from '../engine/arrays.js';
 import { lowerEdge } from '../engine/bins.js';
 import { extentOf } from '../engine/count.js';
 import type { Engine } from '../engine/engine.js';
+import { threadCount } from '../engine/jobs.js';
 import { stepperOf } from '../engine/rank.js';
 import { LAST_OF_SCORE, type Readable, type ScoredRows } from '../engine/types.js';
 import type { Cells } from '../tally/cells.js';
@@ -15,8 +16,16 @@ import { eachScoreColumn, markRows, type ScoreMatrix } from '../tally/score-colu
 import type { Sums } from '../tally/sums.js';
 import { splitThreshold } from '../tally/sums.js';
 import { type Areas, areasOf } from './areas.js';
-import { type ColumnSummary, LOOKUP_SHARES, summariseColumns, summaryOf, type Wanted } from './column-summaries.js';
+import {
+  type ColumnSummary,
+  LOOKUP_SHARES,
+  MIN_JOB_SCORES,
+  summariseColumns,
+  summaryOf,
+  type Wanted,
+} from './column-summaries.js';
 import { areRare, withCorners } from './corners.js';
+import { pooledCorners } from './pooled-lookup.js';
 import { emptyRanking, Ranked, withKnownRanked, withRanked } from './ranked.js';
 
 /** Ranks each score column of a part in turn. `keepRows` asks for each sorted row's place in `part.rows`. */
@@ -87,6 +96,10 @@ export function pooledAreas(ordered: OrderedTally, part: Part): Areas {
   const masked = total(matrix?.masks?.counts ?? []);
   if (!positives || !areRare(positives.length, matrix.length * matrix.width - masked, LOOKUP_SHARES.plain))
     return withPooledRanking(ordered, part, areasOf);
+  const cells = matrix.length * matrix.width;
+  // Sums of weights would depend on the cut.
+  const jobs = matrix.weights ? 1 : Math.min(threadCount(), Math.ceil(cells / MIN_JOB_SCORES));
+  if (jobs > 1) return areasOf(pooledCorners(ordered.engine, matrix, cells - masked, jobs));
   const weights = matrix.weights && repeated(matrix.weights, matrix.width);
   const masks = matrix.masks && stitched(matrix.masks.truth);
   return withCorners(ordered.engine, { scores: stitched(matrix.scores), positives, weights, masked, masks }, areasOf);

@@ -163,6 +163,7 @@ describe.each(ENGINES)('masked cells on %s', (engine) => {
     const evaluator = new Evaluator(settings);
     evaluator.update(part(0, 150));
     const bytes = evaluator.serialize();
+    expect(bytes[8], 'the format version').toBe(2);
     const restored = Evaluator.deserialize(bytes);
     restored.update(part(150, 400));
     const report = restored.report();

@@ -27,11 +27,13 @@ const scores = { data, shape: [rows, width] };
 const truth = filled(Int32Array, rows, (row) => (row * row + (row >> 3)) % width);
 const weights = filled(Float64Array, rows, (row) => 0.1 + share(row));
 const indicators = { data: filled(Uint8Array, rows * width, (at) => +(share(3 * at) < 0.05)), shape: [rows, width] };
+const masked = { ...indicators, data: indicators.data.map((cell, at) => (share(5 * at) < 0.2 ? 255 : cell)) };
 
 test.each([
   ['logits', { truth, scores }, { logits: true, topK: 5 }],
   ['weighted logits on the JS engine', { truth, scores, weights }, { logits: true, engine: 'js' }],
   ['multilabel scores', { truth: indicators, scores }, { multilabel: true }],
+  ['masked multilabel scores', { truth: masked, scores }, { multilabel: true, ignore: 255 }],
   ['one column', { truth: indicators.data, scores: data }, {}],
 ])('%s give the report of one thread, to the last digit', async (_, columns, options) => {
   expect(await withWorkers(columns, options)).toEqual(evaluate(columns, options));

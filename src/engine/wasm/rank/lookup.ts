@@ -9,8 +9,8 @@ import { floatsAt, rankKernels } from './kernels.js';
 const WINDOW = 4096;
 const MAX_REGION_BITS = 10;
 
-function layOut(start: number, { scores, weights, positives, classes, keepsSlots }: Lookup) {
-  const [count, size] = [positives.length, scores.BYTES_PER_ELEMENT];
+function layOut(start: number, { scores, weights, sorted, classes, keepsSlots }: Lookup) {
+  const [count, size] = [sorted.marks.length, scores.BYTES_PER_ELEMENT];
   const regionBits = Math.min(MAX_REGION_BITS, 33 - Math.clz32(count));
   const [slotCount, listed] = [2 * count + 2, keepsSlots ? scores.length : WINDOW];
   const layout = new Layout(start);
