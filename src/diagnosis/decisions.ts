@@ -56,7 +56,10 @@ export function wrongRows(decided: Decided): Uint8Array {
     const { truth, predicted } = flaggedSides(decided);
     return markUnequalBytes(truth, predicted);
   }
-  const [truth, predicted] = [dataset.columns.truth, dataset.predicted].map((column) => axisOf(column, labels.idOf));
+  const [truth, predicted] = [
+    axisOf(dataset.columns.truth, labels.idOf),
+    axisOf(dataset.predicted, labels.idOfPrediction),
+  ];
   if (labels.keys.length <= 128) return markUnequalBytes(encodeBytes(engine, truth), encodeBytes(engine, predicted));
   return unequalIds(encodeIds(engine, truth), encodeIds(engine, predicted));
 }

@@ -4,7 +4,7 @@ import { axisOf, encodeBytes } from '../dataset/axis.js';
 import { positiveTest } from '../dataset/encode-rows.js';
 import { option, say } from '../errors/wording.js';
 import type { Decided } from '../inference/by-row/sample.js';
-import { keyOf, type Label, type LabelKey } from '../label.js';
+import { keyOf, type Label, type LabelKey, WRONG_TAG } from '../label.js';
 import { type Rules, wholeNumber } from '../options/check.js';
 import { OPTION_RULES } from '../options/rules.js';
 import { type Model, sidesOf, wrongRows } from './decisions.js';
@@ -28,8 +28,9 @@ export const MISTAKE_RULES: Rules = {
 export interface Mistake {
   /** Its number in the input, from 0. */
   row: number;
-  truth: Label | Label[];
-  predicted: Label | Label[];
+  /** Null for no entity, and for a prediction that is no answer. */
+  truth: Label | Label[] | null;
+  predicted: Label | Label[] | null;
   /** A binary score, a confidence, the predicted class's score, or for multilabel that of the surest wrong label. */
   score?: number;
 }
@@ -97,9 +98,9 @@ export class MistakeCollector<Attached> {
     if (truth !== undefined) ordered.classes.indexOf(truth, say`${option(names.truth)}`);
     if (predicted !== undefined) classes.indexOf(predicted, say`${option(names.predicted)}`);
     const labelOf = (key: LabelKey): Label => ordered.classes.labels[ordered.classes.find(key)];
-    const named = (given: Answer['predicted']): Label | Label[] => {
+    const named = (given: Answer['predicted']): Mistake['predicted'] => {
       if (typeof given === 'boolean') return classes.labels[given ? scored : 1 - scored];
-      return Array.isArray(given) ? given.map(labelOf) : labelOf(given);
+      return Array.isArray(given) ? given.map(labelOf) : (labelOf(given) ?? null);
     };
     return this.entries
       .flatMap(({ found }) => found ?? [])
@@ -110,6 +111,8 @@ export class MistakeCollector<Attached> {
     const [truth, predicted] = [keyOf(this.query.truth), keyOf(this.query.predicted)];
     const wanted = wrongRows(batch);
     if (where) keepWhere(wanted, where, 1);
+    // Beside its entities, a sequence has a sample for each token.
+    if (batch.dataset.codebook.options.spans) keepWhere(wanted, sidesOf(batch, WRONG_TAG).predicted, 0);
     if (truth !== undefined) keepTruth(wanted, batch, truth);
     if (predicted !== undefined) keepPredicted(wanted, batch, predicted);
     return wanted;

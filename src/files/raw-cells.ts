@@ -2,6 +2,7 @@
 
 import { type Column, isNested, startOfRow, valueAt } from '../dataset/column.js';
 import type { Scanner } from '../engine/wasm/scan/scanner.js';
+import { keyOf } from '../label.js';
 
 /** With `raw`, each value is the handle of a cell there. Rows may be taken and selected as those of any column are. */
 export interface RawColumn extends Column {
@@ -62,11 +63,13 @@ export class RawCells {
   }
 }
 
+const plain = (value: unknown): unknown => (typeof value === 'bigint' ? keyOf(value) : (value ?? null));
+
 /** What the file has in a row: one value, or an array of them. */
 export function cellAt(column: RawColumn, row: number): unknown {
   if (column.raw) return column.raw.cellOf(column.values[row] as number);
-  if (!isNested(column)) return valueAt(column, row);
+  if (!isNested(column)) return plain(valueAt(column, row));
   if (column.lists?.validity?.[row] === 0) return null;
   const start = startOfRow(column, row);
-  return Array.from({ length: startOfRow(column, row + 1) - start }, (_, at) => valueAt(column, start + at));
+  return Array.from({ length: startOfRow(column, row + 1) - start }, (_, at) => plain(valueAt(column, start + at)));
 }

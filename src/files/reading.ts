@@ -39,7 +39,7 @@ function notesOnGroups({ groups }: Codebook): Note[] {
     if (values.length < MANY_VALUES || groupOrderOf(name)) return [];
     const better = areAll(NUMBERS) ? `cut(${name},10,100)` : areAll(TIMES) && `day(${name})`;
     const message = say`Column ${show(name)} has ${showCount(values.length)} values, and each is a group. For fewer, try ${option('by')} ${show(better)}.`;
-    return better ? [noteOf('many-groups', message)] : [];
+    return better ? [noteOf('many-values', message)] : [];
   });
 }
 

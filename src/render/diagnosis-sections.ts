@@ -27,8 +27,7 @@ export interface MistakeSearch {
 const showCell = (cell: unknown): string =>
   isMissing(cell) ? '' : showLabel(typeof cell === 'object' ? toJson(cell) : (cell as Label));
 
-const showLabels = (labels: Label | Label[]): string =>
-  Array.isArray(labels) ? labels.map(showLabel).join(', ') || '(none)' : showLabel(labels);
+const showLabels = (labels: Mistake['truth']): string => [labels ?? []].flat().map(showLabel).join(', ') || '(none)';
 
 export function mistakeSection(mistakes: readonly ShownMistake[], { models, isNarrowed }: MistakeSearch = {}): Block[] {
   const [old, next] = models?.map(showLabel) ?? [];

@@ -12,13 +12,15 @@ import { OrderedTally } from '../../tally/ordered-tally.js';
 import { type FileSet, type Reading, withFiles } from '../driver/file-set.js';
 import { gather } from '../driver/gather.js';
 import { otherField } from '../driver/other-columns.js';
+import { readBatches } from '../driver/read.js';
 import { naming } from '../driver/refusals.js';
+import { withEveryClass } from '../every-class.js';
 import { fileError } from '../io/source.js';
 import { cellAt } from '../raw-cells.js';
 import { checkTally } from '../reading.js';
 import { findColumn, findColumns } from '../schema/names.js';
 import type { Plan } from '../schema/plan.js';
-import { parseLabel } from '../values/spelling.js';
+import { respellLabels } from '../values/cell-rules.js';
 import { notesOnLeftOut } from './left-out.js';
 import { MistakeGatherer, type MistakePlan, type Origin } from './mistake-gatherer.js';
 
@@ -60,8 +62,8 @@ function checkReading({ request: { options }, models = [] }: Reading): void {
 /** Options that only change what a report holds are left out, since some make a tally keep its rows. */
 function planFor(plan: Plan, { top, trueClass, predictedClass }: FileMistakeQuery): MistakePlan {
   const { prevalence, calibration, bins, binned, intervals, costs, ...options } = plan.options;
-  const spelt = (text: string | undefined): MistakeQuery['truth'] =>
-    text === undefined || options.labels?.includes(text) ? text : parseLabel(text);
+  const spelt = (positive: string | undefined): MistakeQuery['truth'] =>
+    respellLabels({ ...options, positive }, plan.reading.similarLabels === 'merge').positive;
   return { ...plan, options, query: { top, truth: spelt(trueClass), predicted: spelt(predictedClass) } };
 }
 
@@ -91,6 +93,10 @@ const extensionOf = ({ name }: { name: string }): string | undefined => /\.\w+$/
 
 export async function readMistakes(reading: Reading, query: FileMistakeQuery): Promise<FoundMistakes> {
   checkReading(reading);
+  return withEveryClass(reading, (again) => readOnce(again, query), readBatches);
+}
+
+function readOnce(reading: Reading, query: FileMistakeQuery): Promise<FoundMistakes> {
   return withFiles({ ...reading, names: query.keep }, async (files) => {
     const [{ name, tables }, plan] = [files, planFor(files.makePlan(), query)];
     const { table } = await tables.open(0);

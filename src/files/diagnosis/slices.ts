@@ -18,7 +18,9 @@ import { type Reading, withFiles } from '../driver/file-set.js';
 import { gather } from '../driver/gather.js';
 import { GATHERERS } from '../driver/gatherers.js';
 import { otherField } from '../driver/other-columns.js';
+import { readBatches } from '../driver/read.js';
 import { onBatch } from '../driver/refusals.js';
+import { withEveryClass } from '../every-class.js';
 import { splitDerived } from '../filter/derived.js';
 import { checkWhole } from '../reading.js';
 import { findColumns } from '../schema/names.js';
@@ -86,7 +88,11 @@ const spellEnd = (time: number): number | string =>
     : time;
 
 export async function readSlices(reading: Reading, { features, ...query }: FileSliceQuery): Promise<FoundSlices> {
-  const { name, plan, whole, badRows, columns, reasons } = await readFeatures(reading, features?.flatMap(splitDerived));
+  const { name, plan, whole, badRows, columns, reasons } = await withEveryClass(
+    reading,
+    (again) => readFeatures(again, features?.flatMap(splitDerived)),
+    readBatches,
+  );
   return onBatch(plan, whole, name, () => {
     const { binned, ...options } = plan.options;
     const roles = rolesOf(plan, whole.fields);
