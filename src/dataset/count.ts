@@ -101,6 +101,13 @@ class CellFilter implements CellSink {
       this.sink.skip(group, rows, truth >= 0);
     else throw UNUSUAL;
   }
+
+  addCounts(truth: Int32Array, predicted: Int32Array, rows: Int32Array): void {
+    let signs = 0;
+    for (let at = 0; at < rows.length; at++) signs |= truth[at] | predicted[at];
+    if (signs >= 0 && this.sink.addCounts) this.sink.addCounts(truth, predicted, rows);
+    else for (let at = 0; at < rows.length; at++) this.add(truth[at], predicted[at], 0, rows[at], rows[at], rows[at]);
+  }
 }
 
 function tryCountingLabels(dataset: Dataset, sink: LabelSink): boolean {

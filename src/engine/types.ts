@@ -23,6 +23,8 @@ export interface CellSink {
   };
   /** `weight` is Σw and `square` is Σw²; without weights both equal `rows`. An absent axis has id 0. */
   add(a: number, b: number, c: number, rows: number, weight: number, square: number): void;
+  /** Many cells of two axes without weights, in arrays that are only lent. */
+  addCounts?(a: Int32Array, b: Int32Array, rows: Int32Array): void;
 }
 
 /** The id of some other class than the cell's known side. */

@@ -12,27 +12,33 @@ export interface Cells {
   square: Float64Array;
 }
 
-export function makeCells(length: number): Cells {
+/** Without weights a cell's three sums are equal, and may be one array. */
+export function makeCells(length: number, isWeighted = true): Cells {
   // One buffer: six would cost a small call more than its counting does.
-  const buffer = new ArrayBuffer(36 * length);
+  const idsAt = (isWeighted ? 24 : 8) * length;
+  const buffer = new ArrayBuffer(idsAt + 12 * length);
+  const rows = new Float64Array(buffer, 0, length);
   return {
-    rows: new Float64Array(buffer, 0, length),
-    weight: new Float64Array(buffer, 8 * length, length),
-    square: new Float64Array(buffer, 16 * length, length),
-    a: new Int32Array(buffer, 24 * length, length),
-    b: new Int32Array(buffer, 28 * length, length),
-    c: new Int32Array(buffer, 32 * length, length),
+    rows,
+    weight: isWeighted ? new Float64Array(buffer, 8 * length, length) : rows,
+    square: isWeighted ? new Float64Array(buffer, 16 * length, length) : rows,
+    a: new Int32Array(buffer, idsAt, length),
+    b: new Int32Array(buffer, idsAt + 4 * length, length),
+    c: new Int32Array(buffer, idsAt + 8 * length, length),
   };
 }
 
+const isWeighted = ({ rows, weight, square }: Cells): boolean => weight !== rows || square !== rows;
+
 export function sliceCells({ a, b, c, rows, weight, square }: Cells, start: number, end: number): Cells {
+  const counts = rows.subarray(start, end);
   return {
     a: a.subarray(start, end),
     b: b.subarray(start, end),
     c: c.subarray(start, end),
-    rows: rows.subarray(start, end),
-    weight: weight.subarray(start, end),
-    square: square.subarray(start, end),
+    rows: counts,
+    weight: weight === rows ? counts : weight.subarray(start, end),
+    square: square === rows ? counts : square.subarray(start, end),
   };
 }
 
@@ -63,13 +69,22 @@ function renumber(from: Int32Array, ids: Renumbering['a'], to: Int32Array): Int3
   return to;
 }
 
-/** Each cell once and in order, under new ids. Where that is how they lay, the sums are shared and not copied. */
+function keepsIds(from: Int32Array, ids: Renumbering['a']): boolean {
+  if (ids === undefined) return true;
+  if (typeof ids === 'number') {
+    for (let at = 0; at < from.length; at++) if (from[at] !== ids) return false;
+    return true;
+  }
+  for (let id = 0; id < ids.length; id++) if (ids[id] !== id) return false;
+  return true;
+}
+
+/** Each cell once and in order, under new ids. Whatever is already so is shared and not copied. */
 export function renumbered(cells: Cells, renumbering: Renumbering): Cells {
-  const { length } = cells.a;
-  const ids = new Int32Array(3 * length);
-  const [a, b, c] = AXES.map((axis, index) =>
-    renumber(cells[axis], renumbering[axis], ids.subarray(index * length, (index + 1) * length)),
-  );
+  const [a, b, c] = AXES.map((axis) => {
+    const [from, ids] = [cells[axis], renumbering[axis]];
+    return keepsIds(from, ids) ? from : renumber(from, ids, new Int32Array(from.length));
+  });
   return coalesced({ ...cells, a, b, c });
 }
 
@@ -79,11 +94,11 @@ export function renumbered(cells: Cells, renumbering: Renumbering): Cells {
  */
 export class CellTable implements CellSink {
   length = 0;
-  private cells = makeCells(16);
+  private cells = makeCells(16, false);
   private distinct = 0;
 
   add(a: number, b: number, c: number, rows: number, weight: number, square: number): void {
-    if (this.length === this.cells.a.length) this.reserve(16);
+    this.reserve(1, weight !== rows || square !== rows);
     const { cells } = this;
     const at = this.length++;
     cells.a[at] = a;
@@ -94,10 +109,20 @@ export class CellTable implements CellSink {
     cells.square[at] = square;
   }
 
+  addCounts(a: Int32Array, b: Int32Array, rows: Int32Array): void {
+    this.reserve(rows.length, false);
+    const { cells, length } = this;
+    for (const name of this.sumNames()) cells[name].set(rows, length);
+    cells.a.set(a, length);
+    cells.b.set(b, length);
+    this.length += rows.length;
+    cells.c.fill(0, length, this.length);
+  }
+
   absorb(cells: Cells, renumbering: Renumbering = {}): this {
     const count = cells.a.length;
-    this.reserve(count);
-    for (const name of ['rows', 'weight', 'square'] as const) this.cells[name].set(cells[name], this.length);
+    this.reserve(count, isWeighted(cells));
+    for (const name of this.sumNames()) this.cells[name].set(cells[name], this.length);
     for (const axis of AXES)
       renumber(cells[axis], renumbering[axis], this.cells[axis].subarray(this.length, this.length + count));
     this.length += count;
@@ -130,11 +155,16 @@ export class CellTable implements CellSink {
     return this.unsorted();
   }
 
-  private reserve(more: number): void {
-    if (this.length + more <= this.cells.a.length) return;
+  private sumNames(): ('rows' | 'weight' | 'square')[] {
+    return isWeighted(this.cells) ? ['rows', 'weight', 'square'] : ['rows'];
+  }
+
+  private reserve(more: number, hasWeights: boolean): void {
+    if (this.length + more <= this.cells.a.length && (!hasWeights || isWeighted(this.cells))) return;
     const old = this.unsorted();
     // Room that is never written costs nothing, and each move costs a copy.
-    this.cells = makeCells(Math.max(this.length + more, 8 * Math.min(this.length, 2 ** 20), 2 * this.length));
+    const room = Math.max(16, this.length + more, 8 * Math.min(this.length, 2 ** 20), 2 * this.length);
+    this.cells = makeCells(room, hasWeights || isWeighted(old));
     this.length = 0;
     this.absorb(old);
   }
@@ -157,7 +187,8 @@ function isStrictlyOrdered({ a, b, c }: Cells): boolean {
 function coalesced(old: Cells): Cells {
   if (isStrictlyOrdered(old)) return old;
   const order = [old.b, old.a, old.c].reduce(sortedBy, undefined as Uint32Array | undefined);
-  const cells = makeCells(old.a.length);
+  const hasWeights = isWeighted(old);
+  const cells = makeCells(old.a.length, hasWeights);
   let last = -1;
   for (let at = 0; at < old.a.length; at++) {
     const from = order ? order[at] : at;
@@ -168,6 +199,7 @@ function coalesced(old: Cells): Cells {
       cells.c[last] = old.c[from];
     }
     cells.rows[last] += old.rows[from];
+    if (!hasWeights) continue;
     cells.weight[last] += old.weight[from];
     cells.square[last] += old.square[from];
   }

@@ -17,6 +17,10 @@ export class TableSink implements LabelSink {
     this.cells.add(truth, predicted, group, rows, weight, square);
   }
 
+  addCounts(truth: Int32Array, predicted: Int32Array, rows: Int32Array): void {
+    this.cells.addCounts(truth, predicted, rows);
+  }
+
   skip(group: number, rows: number, hasTruth = false): void {
     this.lacksAnswers ||= hasTruth;
     this.skipped.add(0, 0, group, rows, rows, rows);

@@ -118,7 +118,8 @@ class Tabulation {
     const { kernels, at, words, doubles } = this.request.workspace;
     const [drained, sums] = [at.drained >> 2, at.sums >> 3];
     strategy.settle();
-    for (let from = 0; from < strategy.cells; from += DRAIN_CELLS) {
+    const left = strategy.emitAll() ? 0 : strategy.cells;
+    for (let from = 0; from < left; from += DRAIN_CELLS) {
       const to = Math.min(strategy.cells, from + DRAIN_CELLS);
       const count = weights
         ? kernels.drainWeights(at.table, this.request.cellBytes, from, to, at.drained, at.sums)

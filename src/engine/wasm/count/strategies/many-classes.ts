@@ -106,6 +106,23 @@ export class Mistakes extends Strategy {
     this.end = 0;
   }
 
+  override emitAll(): boolean {
+    const { workspace, encoders, sink } = this.request;
+    if (!sink.addCounts) return false;
+    const { cells } = this;
+    const view = (address: number, length: number) => new Int32Array(workspace.bytes.buffer, address, length);
+    const [list, rows] = [view(this.at.list, 2 * cells), view(this.table, cells)];
+    const [a, b] = [view(this.at.spare, cells), view(this.at.spare + 4 * cells, cells)];
+    for (let cell = 0; cell < cells; cell++) {
+      a[cell] = list[2 * cell + 1];
+      b[cell] = list[2 * cell];
+    }
+    // The first axis is in order, so its labels get their ids in order too, and seldom need renumbering.
+    sink.addCounts(encoders[0].toIds(a), encoders[1].toIds(b), rows);
+    rows.fill(0);
+    return true;
+  }
+
   emit(cell: number, rows: number): void {
     const { words } = this.request.workspace;
     const place = (this.at.list >> 2) + 2 * cell;

@@ -58,6 +58,11 @@ export abstract class Strategy {
   /** Hands one of the table's cells to the sink. */
   abstract emit(cell: number, rows: number, weight: number, square: number): void;
 
+  /** Hands the whole table to the sink and clears it, or returns false if its cells must go one by one. */
+  emitAll(): boolean {
+    return false;
+  }
+
   /** Moves into the table all that is kept elsewhere. */
   settle(bytes = this.cells * this.request.cellBytes): void {
     if (this.laneBytes)
