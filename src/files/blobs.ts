@@ -2,7 +2,7 @@
 
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
-import { anything, checkOptions, isRecord, rule } from '../options/check.js';
+import { anything, checkOptions, isRecord, type Rules, rule } from '../options/check.js';
 import type { Reading } from './driver/file-set.js';
 import type { Input, RoleInput } from './driver/inputs.js';
 import { piecesOfStream, streamSource } from './io/source.js';
@@ -34,8 +34,8 @@ export interface BlobOptions extends FileOptions {
 
 const RULES = { ...FILE_RULES, workers: rule((value) => value instanceof WorkerPool, 'a WorkerPool') };
 
-export function blobReading(given: FileSource | SeparateFiles, options: BlobOptions): Reading {
-  const request = toRequest(options, RULES);
+export function blobReading(given: FileSource | SeparateFiles, options: BlobOptions, more: Rules = {}): Reading {
+  const request = toRequest(options, { ...RULES, ...more });
   const inputs =
     isRecord(given) && 'truth' in given
       ? { byRole: inputsByRole(given as unknown as SeparateFiles, request) }
@@ -43,7 +43,7 @@ export function blobReading(given: FileSource | SeparateFiles, options: BlobOpti
   return { inputs, request, threads: options.workers?.threads };
 }
 
-function inputOf(given: FileSource, signal: AbortSignal | undefined): Input {
+export function inputOf(given: FileSource, signal: AbortSignal | undefined): Input {
   if (typeof (given as Blob)?.arrayBuffer === 'function' && 'size' in given)
     return blobInput({ blob: given, name: (given as File).name || 'the file' });
   if (typeof (given as ReadableStream)?.getReader !== 'function') {

@@ -15,7 +15,7 @@ export function toInputs({ groups, ...single }: Roles, engine: Engine): Columns 
   return { ...inputsOf(Object.entries(single)), ...(groups?.size && { groups: inputsOf(groups) }) } as Columns;
 }
 
-function toInput(column: Column, engine: Engine): ColumnInput | MatrixInput {
+export function toInput(column: Column, engine: Engine): ColumnInput | MatrixInput {
   const { rows, width, lists, type } = column;
   // Only a tensor can say that its floats are halves.
   if (lists && type === 'float16') return toInput(asMatrix({ ...column, argument: 'scores' }), engine);

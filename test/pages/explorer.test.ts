@@ -4,11 +4,9 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { tableFromArrays, tableToIPC } from '@uwdata/flechette';
 import { evaluate, type Report, ranking, toJson } from 'acierto';
-import { type Browser, chromium, type Page } from 'playwright';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { generateSample } from '../../web/src/sample.js';
-import { chromium as launchOptions } from '../support/chromium.js';
-import { type Site, serveBuild } from './serve.js';
+import { choose, drawnAt, exported, open, page, press, state, tick, tile } from './explorer-page.js';
 
 const sample = generateSample(2000);
 const truth = Array.from(sample.fraud);
@@ -18,69 +16,14 @@ const CSV = `truth,score,region\n${truth.map((label, row) => `${label},${scores[
 const JSONL = truth.map((label, row) => JSON.stringify({ truth: label, score: scores[row] })).join('\n');
 const costs = { fp: 1, fn: 5 };
 
-let site: Site;
-let browser: Browser;
-let page: Page;
-let faults: string[];
-
-beforeAll(async () => {
-  site = await serveBuild('web');
-  browser = await chromium.launch(launchOptions);
-});
-
-afterAll(async () => {
-  await browser?.close();
-  await site?.close();
-});
-
-beforeEach(async () => {
-  page = await browser.newPage();
-  faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.context().on('request', (request) => {
-    const isOwnFile = request.method() === 'GET' && request.url().startsWith(site.url) && !request.url().includes('?');
-    if (!isOwnFile) faults.push(`Requested ${request.url()}`);
-  });
-  await page.goto(site.url);
-});
-
-afterEach(async () => {
-  await page.close();
-  expect(faults).toEqual([]);
-});
-
-const state = (name: string) => page.locator(`body[data-state="${name}"]`).waitFor();
-const drawnAt = (threshold: number) => page.locator(`#results[data-threshold="${threshold}"]`).waitFor();
-const press = (name: string) => page.getByRole('button', { name }).click();
-const tile = (metric: string) => page.locator(`[data-metric="${metric}"] dd`).first().innerText();
-const choose = (name: string, label: string) => page.locator(`select[name="${name}"]`).selectOption({ label });
-
-async function open(name: string, content: string | Uint8Array, expected = 'ready'): Promise<void> {
-  await page
-    .locator('#file')
-    .setInputFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
-  await state(expected);
-}
-
-async function tick(picker: string, ...columns: string[]): Promise<void> {
-  await page.locator(`#${picker} summary`).click();
-  for (const column of columns) await page.locator(`#${picker}`).getByLabel(column, { exact: true }).check();
-  await page.keyboard.press('Escape');
-}
-
-async function exported(button: string): Promise<string> {
-  const [download] = await Promise.all([page.waitForEvent('download'), press(button)]);
-  return readFileSync(await download.path(), 'utf8');
-}
-
 async function expectShown({ metrics, matrix = [] }: Report): Promise<void> {
-  for (const name of ['precision', 'recall', 'fBeta' in metrics ? 'fBeta' : 'f1', 'rocAuc'])
-    expect(await tile(name), name).toBe(metrics[name].toFixed(4));
-  expect(await tile('cost')).toBe(metrics.cost.toLocaleString('en'));
+  for (const name of ['precision', 'recall', 'fBeta' in metrics ? 'fBeta' : 'f1', 'rocAuc'] as const)
+    expect(await tile(name), name).toBe(metrics[name]?.toFixed(4));
+  expect(await tile('cost')).toBe(metrics.cost?.toLocaleString('en'));
   const cells = await page.locator('[data-chart="confusion"] g > text[font-size="20"]').allTextContents();
   expect(cells).toEqual(matrix.flat().map((count) => count.toLocaleString('en')));
   const point = await page.locator('[data-chart="roc"] .marker').textContent();
-  expect(point).toContain(`FPR ${metrics.fpr.toFixed(4)}, TPR ${metrics.recall.toFixed(4)}`);
+  expect(point).toContain(`FPR ${metrics.fpr?.toFixed(4)}, TPR ${metrics.recall?.toFixed(4)}`);
 }
 
 test('the slider moves the matrix, the metrics and the point on the curve', async () => {
@@ -103,10 +46,10 @@ test('two .npy arrays open together', async () => {
 
 test('beta and the costs change the numbers and the best thresholds', async () => {
   await open('run.csv', CSV);
-  await page.getByLabel('Beta').fill('2');
+  await page.getByLabel('Beta', { exact: true }).fill('2');
   await page.getByLabel('Cost of FN').fill('30');
   const options = { beta: 2, costs: { fp: 1, fn: 30 } };
-  const goals = { 'Best F2': { maximize: 'fBeta', beta: 2 }, 'Lowest cost': { costs: options.costs } };
+  const goals = { 'Best F2': { maximize: 'fBeta', beta: 2 }, 'Lowest cost': { costs: options.costs } } as const;
   for (const [button, goal] of Object.entries(goals)) {
     const { threshold } = ranking(truth, scores).bestThreshold(goal);
     await press(button);
@@ -123,8 +66,8 @@ test('groups and exports follow the threshold', async () => {
   await page.getByRole('slider').fill('0.25');
   const report = evaluate({ truth, scores, groups: { region } }, { threshold: 0.25, costs });
   expect(JSON.parse(await exported('Export JSON'))).toEqual(JSON.parse(toJson(report)));
-  const north = report.groups?.[0].metrics.f1.toFixed(4);
-  expect(await page.locator('#groups tr', { hasText: 'north' }).first().textContent()).toContain(north);
+  const north = report.groups?.[0].metrics.f1?.toFixed(4);
+  expect(await page.locator('#groups-section tr', { hasText: 'north' }).first().textContent()).toContain(north);
   expect(await exported('Export HTML')).toContain(north);
 });
 
@@ -147,14 +90,14 @@ test('a dropped file opens, and its labels stay text', async () => {
   await page.dispatchEvent('body', 'drop', { dataTransfer });
   await state('ready');
   expect(await tile('accuracy')).toBe('0.7500');
-  expect(await page.locator('#classes').textContent()).toContain(label);
+  expect(await page.locator('#classes-section').textContent()).toContain(label);
   expect(await page.locator('#results img, #columns b').count()).toBe(0);
   expect(await page.getByRole('slider').isVisible()).toBe(false);
 });
 
 test('it asks for what it cannot tell, and starts raw scores at the best F1', async () => {
   await open('run.csv', 'outcome_7,marker\nill,31\nwell,22\nill,17\nwell,4\nwell,2\n', 'asking');
-  await choose('truth', 'outcome_7');
+  await tick('truth', 'outcome_7');
   await tick('scores', 'marker');
   await page.getByRole('alert').getByText('positive class').waitFor();
   await choose('positive', 'ill');
@@ -176,8 +119,8 @@ test('multilabel truth may have a column for each label', async () => {
   await open('run.csv', 'is_a,is_b,got_a,got_b\n1,1,1,0\n0,1,0,1\n', 'asking');
   await page.getByText('More options').click();
   await page.getByLabel('Multilabel').check();
-  await page.locator('select[name="truth"]').selectOption([{ label: 'is_a' }, { label: 'is_b' }]);
-  await page.locator('select[name="predicted"]').selectOption([{ label: 'got_a' }, { label: 'got_b' }]);
+  await tick('truth', 'is_a', 'is_b');
+  await tick('predicted', 'got_a', 'got_b');
   await state('ready');
   expect(await tile('hammingLoss')).toBe('0.2500');
 });
@@ -185,7 +128,7 @@ test('multilabel truth may have a column for each label', async () => {
 test('an error is shown in place, and an option mends it', async () => {
   await open('run.csv', 'truth,score\n1,0.9\n0,\n0,0.2\n', 'error');
   expect(await page.getByRole('alert').innerText()).toContain('line 3');
-  await page.getByLabel('Skip rows with missing values').check();
+  await press('Skip rows with missing values');
   await state('ready');
   expect(await page.locator('#headline').innerText()).toContain('2 rows (1 left out)');
 });
@@ -222,8 +165,10 @@ test('the sample works by keyboard at phone width', async () => {
 
 test('the race runs every task on both engines, and they agree', async () => {
   await page.getByLabel('Rows to race on').selectOption('100000');
+  await page.setViewportSize({ width: 320, height: 740 });
   await press('Race the engines');
-  await page.locator('#race[aria-busy="false"]').waitFor();
-  expect(await page.locator('#race-status').innerText()).toContain('same answers');
+  await page.locator('#race[aria-busy="false"] li').first().waitFor();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  expect(await page.locator('#race-status').innerText()).toContain('100,000 rows. Both engines gave the same answers');
   expect(await page.locator('#laps li[data-wasm][data-js]').count()).toBe(5);
 });

@@ -1,12 +1,7 @@
 // Made-up card payments, scored by two fraud models. The same number of rows always gives the same data.
 
-import type { Categorical, Columns } from 'acierto';
-import type { Layout, OnProgress, Roles } from './settings.js';
-
-export const SAMPLE_LAYOUT: Layout = {
-  columns: ['fraud', 'score', 'old_score', 'channel'],
-  roles: { truth: 'fraud', scores: ['score'], by: ['channel'] },
-};
+import type { Categorical } from 'acierto';
+import type { OnProgress } from './types.js';
 
 /** `separation` is the distance between the classes' evidence, in standard deviations. */
 const CHANNELS = [
@@ -35,6 +30,7 @@ export interface Sample {
   score: Float32Array;
   old_score: Float32Array;
   channel: Categorical;
+  amount: Uint16Array;
 }
 
 export function generateSample(rows: number, onProgress?: OnProgress): Sample {
@@ -53,21 +49,7 @@ export function generateSample(rows: number, onProgress?: OnProgress): Sample {
     score[row] = 1 / (1 + Math.exp(-OVERCONFIDENCE * logOdds));
     oldScore[row] = 1 / (1 + Math.exp(-0.6 * logOdds - 4 * (random() - 0.5)));
   }
-  return { fraud, score, old_score: oldScore, channel: { codes, categories: CHANNELS.map(({ name }) => name) } };
-}
-
-export function sampleColumns(sample: Sample, { scores = [], by = [], ...roles }: Roles): Columns {
-  if ([roles.truth, roles.predicted, scores].some((names) => Array.isArray(names) && names.length > 1))
-    throw new Error(
-      'The sample has one label a row, and its two scores come from two models. Choose one column for each role.',
-    );
-  const column = (name?: string | string[]) => sample[String(name) as keyof Sample];
-  return {
-    truth: column(roles.truth),
-    predicted: column(roles.predicted),
-    scores: column(scores[0]),
-    confidence: column(roles.confidence),
-    weights: column(roles.weights),
-    groups: by.length > 0 ? Object.fromEntries(by.map((name) => [name, column(name)])) : undefined,
-  };
+  const amount = new Uint16Array(rows).map(() => 1 + 2000 * random() * random() * random());
+  const channel = { codes, categories: CHANNELS.map(({ name }) => name) };
+  return { fraud, score, old_score: oldScore, channel, amount };
 }

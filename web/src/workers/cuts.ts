@@ -1,48 +1,45 @@
 // Holds the sorted scores. It is a worker of its own so that the slider never waits behind a whole report.
 
-import {
-  type Columns,
-  evaluate,
-  type Goal,
-  type Label,
-  type Options,
-  type Ranking,
-  type Report,
-  ranking,
-} from 'acierto';
+import { type Columns, type MetricOptions, type Options, type Ranking, type Report, ranking } from 'acierto';
 import { expose } from 'comlink';
-import type { Tuning } from '../settings.js';
+import { select } from './columns.js';
 
+/** What a matrix can say of the metrics in the tiles and on the curves. */
+const METRICS = ['accuracy', 'balancedAccuracy', 'mcc', 'precision', 'recall', 'specificity', 'fpr', 'f1'] as const;
+
+let held: { columns: Columns; options: Options };
 let ranked: Ranking;
-let classes: Label[];
-/** A search reads every score, and a goal is asked for again whenever beta or a cost changes. */
-const found = new Map<string, number>();
-
-function thresholdFor(goal: Goal): number {
-  const key = JSON.stringify(goal);
-  if (!found.has(key)) found.set(key, ranked.bestThreshold(goal).threshold);
-  return found.get(key) as number;
-}
 
 const api = {
-  /** `labels` are the report's two. */
-  rank({ truth, scores = [], weights }: Columns, options: Options, labels: Label[]): void {
-    ranked = ranking(truth, scores, { ...options, weights });
-    classes = labels;
+  hold(columns: Columns, options: Options): void {
+    held = { columns, options };
   },
 
-  /** The label metrics at a threshold: a report on the matrix's four cells, as four weighted rows. */
-  cut({ threshold: wanted, beta, costs }: Tuning): Report & { threshold: number } {
-    const threshold = typeof wanted === 'number' ? wanted : thresholdFor(wanted);
-    const { tp, fp, fn, tn } = ranked.at(threshold).outcomes();
-    const { positive } = ranked;
-    const categories = classes[0] === positive ? classes.toReversed() : classes;
-    const cells = {
-      truth: { codes: Uint8Array.of(0, 0, 1, 1), categories },
-      predicted: { codes: Uint8Array.of(0, 1, 0, 1), categories },
-      weights: [tn, fp, fn, tp],
+  rank(mask: Uint8Array | undefined): void {
+    const { truth, scores = [], weights } = select(held.columns, mask);
+    ranked = ranking(truth, scores, { ...held.options, weights });
+  },
+
+  cut(
+    { classes, metrics: { fBeta: _fBeta, ...metrics } }: Pick<Report, 'classes' | 'metrics'>,
+    threshold: number,
+    prices: MetricOptions & Pick<Report, 'beta' | 'costs'>,
+  ): Partial<Report> {
+    const matrix = ranked.at(threshold);
+    const { beta, costs } = prices;
+    return {
+      threshold,
+      beta,
+      costs,
+      matrix: matrix.toArray(),
+      classes: classes.map((row) => ({ ...row, ...matrix.outcomes(row.label) })),
+      metrics: {
+        ...metrics,
+        ...Object.fromEntries(METRICS.map((name) => [name, matrix[name]()])),
+        ...(beta !== undefined && { fBeta: matrix.fBeta({ beta }) }),
+        ...(costs && { cost: matrix.cost({ costs }) }),
+      },
     };
-    return { ...evaluate(cells, { labels: classes, positive, beta, costs }), threshold };
   },
 };
 

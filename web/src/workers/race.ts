@@ -25,7 +25,8 @@ function tasksOn(rows: number): Record<string, (engine: Engine) => number> {
     'Macro F1, ten classes': (engine) => f1(digits, guesses, { engine, average: 'macro' }),
     'Exact ROC AUC': (engine) => rocAuc(fraud, score, { engine }),
     'Log loss': (engine) => logLoss(fraud, score, { engine }),
-    'Whole report': (engine) => evaluate({ truth: fraud, scores: score }, { engine }).metrics.averagePrecision,
+    'Whole report': (engine) =>
+      evaluate({ truth: fraud, scores: score }, { engine }).metrics.averagePrecision as number,
   };
 }
 

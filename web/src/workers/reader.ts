@@ -1,0 +1,3 @@
+import { serveFiles } from 'acierto/files';
+
+serveFiles();
