@@ -13,6 +13,7 @@ import { generateSample } from '../web/src/sample.js';
 const { rows } = parseArgs({ options: { rows: { type: 'string', default: '10000000' } } }).values;
 if (!['1000000', '10000000'].includes(rows)) throw new Error('--rows is 1000000 or 10000000, as the page offers.');
 const MOVES = 200;
+const CLICKS = 18;
 
 function writeCsv(path: string): void {
   const { fraud, score } = generateSample(Number(rows));
@@ -68,10 +69,27 @@ async function measureSlider(page: Page): Promise<void> {
   console.log(`| Slider redraw: median, 95th percentile, worst of ${MOVES} | ${median}, ${high}, ${worst} ms |`);
 }
 
+/** From a click on a group until the whole report is drawn. Every other click removes the filter. */
+async function measureFilter(page: Page): Promise<void> {
+  const times: number[] = [];
+  for (let click = 0; click < CLICKS; click++) {
+    await page.locator('#results[aria-busy="false"]').waitFor();
+    const time = await page.evaluate(async () => {
+      const results = document.getElementById('results') as HTMLElement;
+      const start = performance.now();
+      (results.querySelector<HTMLElement>('.chip.active') ?? results.querySelector('tr[data-group]'))?.click();
+      while (results.ariaBusy === 'true') await new Promise(requestAnimationFrame);
+      return performance.now() - start;
+    });
+    if (click % 2 === 0) times.push(time);
+  }
+  console.log(`| Filter by a group: median | ${times.sort((a, b) => a - b)[times.length >> 1].toFixed(0)} ms |`);
+}
+
 async function measureEngines(page: Page): Promise<void> {
   await page.locator('#race-rows').selectOption(rows);
   await page.locator('#race-start').click();
-  await page.locator('#race[aria-busy="false"]').waitFor();
+  await page.locator('#race[aria-busy="false"] li').first().waitFor();
   console.log('\n| Task | WASM, ms | JS, ms | Ratio |\n|---|--:|--:|--:|');
   for (const { task, wasm, js } of await page
     .locator('#laps li')
@@ -101,6 +119,7 @@ try {
   await page.locator('#sample-rows').selectOption(rows);
   await measureLoad(page, 'the sample, with four groups', () => page.locator('#sample').click());
   await measureSlider(page);
+  await measureFilter(page);
   await page.goto(site.url);
   await measureEngines(page);
 } finally {

@@ -3,9 +3,9 @@
 import type { ModelColumns } from '../api/compare.js';
 import type { Column } from '../dataset/column.js';
 import type { ColumnInput, Columns } from '../dataset/inputs/types.js';
-import { selectEngine } from '../engine/engine.js';
+import { withDictionary } from '../dataset/axis.js';
+import { type Engine, selectEngine } from '../engine/engine.js';
 import { AciertoError } from '../errors/error.js';
-import { guarded } from '../errors/guard.js';
 import { show } from '../errors/show.js';
 import { isRecord, rule } from '../options/check.js';
 import type { Options } from '../options/types.js';
@@ -13,8 +13,7 @@ import type { BadRows } from '../tally/provenance.js';
 import { rolesOf } from './batches.js';
 import { type BlobOptions, blobReading, type FileSource, inputOf, type SeparateFiles } from './blobs.js';
 import type { Reading } from './driver/file-set.js';
-import { GATHERERS } from './driver/gatherers.js';
-import { readBatches, readWhole, type WholeRead } from './driver/read.js';
+import { readWhole } from './driver/read.js';
 import { onBatch } from './driver/refusals.js';
 import { toInput, toInputs } from './loaded.js';
 import type { ColumnChoice, RoleChoices } from './options.js';
@@ -23,7 +22,6 @@ import { describeFindings } from './schema/findings.js';
 import { type Model, modelArgument } from './schema/models.js';
 import { listOf } from './schema/names.js';
 import type { Plan } from './schema/plan.js';
-import { parseNumber } from './values/spelling.js';
 
 /** Each model under its name, with one of the two roles. */
 type Models<Choice> = Record<string, { predicted?: Choice; scores?: Choice }>;
@@ -61,8 +59,7 @@ const RULES = {
 /** A file's columns whole, checked as for a report, to be given to `evaluate`, `dataset` or `compare`. */
 export async function loadFile(input: LoadInput, options: LoadOptions = {}): Promise<LoadedFile> {
   const [reading, models] = readingOf(input, options);
-  const { keep = [] } = options;
-  const { whole, plan, name, provenance } = await (keep.length > 0 ? readWith(reading, keep) : readWhole(reading));
+  const { whole, plan, name, provenance } = await readWhole({ ...reading, keep: options.keep?.length ? [...options.keep] : undefined });
   const engine = selectEngine(plan.options.engine);
   const columnOf = (argument: string): Column =>
     whole.fields[plan.fields.findIndex((field) => field.argument === argument)];
@@ -74,13 +71,12 @@ export async function loadFile(input: LoadInput, options: LoadOptions = {}): Pro
       checkWhole({ ...roles, [model.role]: column }, plan);
       return [name, { [model.role]: toInput(column, engine) }];
     });
+    const kept = plan.fields.flatMap(({ asStored, columns: [name] }, field) => asStored ? [[name, toInput(withTimesAsText(whole.fields[field], engine), engine)]] : []);
     const { labels, names, ignore } = plan.options;
     return {
       columns: toInputs(roles, engine),
       models: Object.fromEntries(outputs),
-      kept: Object.fromEntries(
-        keep.map((name) => [name, asFeature(toInput(columnOf(`kept.${name}`), engine) as ColumnInput)]),
-      ),
+      kept: Object.fromEntries(kept),
       roles: columnsByRole(plan),
       labels,
       names,
@@ -123,32 +119,12 @@ function readingOf(input: LoadInput, options: LoadOptions): [Reading, Map<string
   return [{ ...reading, inputs: { alike }, models: [...models.values()] }, models];
 }
 
-async function readWith(reading: Reading, keep: readonly string[]): Promise<WholeRead> {
-  const file = 'byRole' in reading.inputs ? 0 : undefined;
-  let columns: ReturnType<typeof GATHERERS.columns>;
-  const read = await readBatches(reading, (plan) => {
-    for (const name of keep)
-      plan.fields.push({ role: 'key', argument: `kept.${name}`, columns: [name], file, asStored: { use: 'id' } });
-    columns = GATHERERS.columns(plan);
-    return (batch) => columns.add(batch);
-  });
-  return { ...read, whole: guarded(() => columns.join()) };
-}
-
-/** A code such as 007, and an id too long for a float, stay text. */
-function numberIn(cell: unknown): number | undefined {
-  if (typeof cell !== 'string')
-    return typeof cell === 'number' ? cell : (cell ?? null) === null ? Number.NaN : undefined;
-  return /^\s*(0\d|-?\d{16,}\s*$|true|false)/i.test(cell) ? undefined : parseNumber(cell);
-}
-
-function asFeature(column: ColumnInput): ColumnInput {
-  if (!('codes' in column)) return column;
-  const { codes, categories } = column;
-  if (categories.some((cell) => numberIn(cell) === undefined))
-    return { codes, categories: categories.map((cell) => (cell === '' ? null : cell)) };
-  const numbers = categories.map(numberIn);
-  return new Float64Array(codes.length).map((_, row) => numbers[Number(codes[row])] ?? Number.NaN);
+/** Times are held as milliseconds, which would pass for plain numbers. */
+function withTimesAsText(column: Column, engine: Engine): Column {
+  if (column.type !== 'time') return column;
+  const { dictionary = [], ...coded } = withDictionary(engine, column);
+  const asText = (time: unknown): string | null => new Date(Number(time ?? Number.NaN)).toJSON()?.replace('T00:00:00.000Z', '') ?? null;
+  return { ...coded, type: undefined, dictionary: dictionary.map(asText) };
 }
 
 function columnsByRole({ fields }: Plan): LoadedFile['roles'] {

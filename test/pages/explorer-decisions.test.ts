@@ -239,8 +239,7 @@ describe('files that need a word', () => {
     const answers = csvOf({ id: id.toReversed(), score: scores.toReversed() });
     await openAll({ 'gold.csv': csvOf({ id, verdict: truth, channel }), 'run.csv': answers }, 'asking');
     await tick('truth', 'gold.csv:verdict');
-    await press('Join files on…');
-    await tick('id', 'id');
+    await press('Join files on: id');
     expect((await exportedJson()).matrix).toEqual(whole.matrix);
     await press('Filter');
     await press('online');
