@@ -1,9 +1,9 @@
 // A file's columns whole: those of the roles, of any models to compare, and any others that are wanted beside them.
 
 import type { ModelColumns } from '../api/compare.js';
+import { withDictionary } from '../dataset/axis.js';
 import type { Column } from '../dataset/column.js';
 import type { ColumnInput, Columns } from '../dataset/inputs/types.js';
-import { withDictionary } from '../dataset/axis.js';
 import { type Engine, selectEngine } from '../engine/engine.js';
 import { AciertoError } from '../errors/error.js';
 import { show } from '../errors/show.js';
@@ -59,7 +59,7 @@ const RULES = {
 /** A file's columns whole, checked as for a report, to be given to `evaluate`, `dataset` or `compare`. */
 export async function loadFile(input: LoadInput, options: LoadOptions = {}): Promise<LoadedFile> {
   const [reading, models] = readingOf(input, options);
-  const { whole, plan, name, provenance } = await readWhole({ ...reading, keep: options.keep?.length ? [...options.keep] : undefined });
+  const { whole, plan, name, provenance } = await readWhole({ ...reading, keep: options.keep });
   const engine = selectEngine(plan.options.engine);
   const columnOf = (argument: string): Column =>
     whole.fields[plan.fields.findIndex((field) => field.argument === argument)];
@@ -71,7 +71,9 @@ export async function loadFile(input: LoadInput, options: LoadOptions = {}): Pro
       checkWhole({ ...roles, [model.role]: column }, plan);
       return [name, { [model.role]: toInput(column, engine) }];
     });
-    const kept = plan.fields.flatMap(({ asStored, columns: [name] }, field) => asStored ? [[name, toInput(withTimesAsText(whole.fields[field], engine), engine)]] : []);
+    const kept = plan.fields.flatMap(({ asStored, columns: [name] }, field) =>
+      asStored ? [[name, toInput(withTimesAsText(whole.fields[field], engine), engine)]] : [],
+    );
     const { labels, names, ignore } = plan.options;
     return {
       columns: toInputs(roles, engine),
@@ -123,7 +125,8 @@ function readingOf(input: LoadInput, options: LoadOptions): [Reading, Map<string
 function withTimesAsText(column: Column, engine: Engine): Column {
   if (column.type !== 'time') return column;
   const { dictionary = [], ...coded } = withDictionary(engine, column);
-  const asText = (time: unknown): string | null => new Date(Number(time ?? Number.NaN)).toJSON()?.replace('T00:00:00.000Z', '') ?? null;
+  const asText = (time: unknown): string | null =>
+    new Date(Number(time ?? Number.NaN)).toJSON()?.replace('T00:00:00.000Z', '') ?? null;
   return { ...coded, type: undefined, dictionary: dictionary.map(asText) };
 }
 

@@ -39,7 +39,8 @@ function choiceFlags({ choices }: Data): Flag[] {
 
 function whereFlags(condition: Condition): Flag[] {
   const { feature } = condition;
-  if ('value' in condition) return [['--where', `${feature}=${String(condition.value ?? '').replace(/^.*[=<>!].*$/s, '"$&"')}`]];
+  if ('value' in condition)
+    return [['--where', `${feature}=${String(condition.value ?? '').replace(/^.*[=<>!].*$/s, '"$&"')}`]];
   const ends = Object.entries({ '>=': condition.from, '<': condition.to }).filter(([, end]) => Number.isFinite(end));
   return ends.map(([sign, end]) => ['--where', feature + sign + end]);
 }
