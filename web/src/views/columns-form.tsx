@@ -17,7 +17,7 @@ interface FieldProps {
   state: State;
 }
 
-/** Shows what was chosen, or else what was found. */
+/** Shows the columns that were read, or until then those that were chosen. */
 function Picker({ name, control, state: { choices, loaded, outline, data } }: FieldProps) {
   const picker = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
@@ -30,7 +30,7 @@ function Picker({ name, control, state: { choices, loaded, outline, data } }: Fi
     };
   }, []);
   const found = (loaded ?? data?.prepared)?.roles ?? {};
-  const ticked = choices[name as Role] ?? found[name as Role] ?? [];
+  const ticked = loaded?.roles[name as Role] ?? choices[name as Role] ?? found[name as Role] ?? [];
   const columns =
     name === 'id' ? [...new Set(outline?.files.flatMap((file) => file?.columns ?? []))] : (outline?.columns ?? []);
   const toggle = (column: string): void => {
@@ -52,7 +52,7 @@ function Picker({ name, control, state: { choices, loaded, outline, data } }: Fi
       <span id={`${name}-label`}>{control.label}</span>
       <details class="picker" id={name} ref={picker} onKeyDown={({ key }) => key === 'Escape' && close()}>
         <summary aria-describedby={`${name}-label`}>
-          {ticked.join(', ') || (name === 'truth' ? 'Choose…' : 'None')}
+          {ticked.join(', ') || (name === 'truth' ? 'Automatic' : 'None')}
         </summary>
         <fieldset aria-labelledby={`${name}-label`}>
           {columns.map((column) => (
