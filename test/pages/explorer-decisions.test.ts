@@ -69,7 +69,11 @@ describe('comparing', () => {
     await tick('scores', 'old');
     await page.getByLabel('Exact threshold of old').fill('0.3');
     const expected = compare({ truth, models: { score: { scores }, old: { scores: old, threshold: 0.3 } } });
-    const { verdict, differences, changes } = plain(expected);
+    const { verdict, changes } = plain(expected);
+    const differences = expected.differences.map(({ metric, difference }) => ({
+      metric,
+      difference: expect.closeTo(difference, 10),
+    }));
     expect(await exportedJson()).toMatchObject({ verdict, differences, changes });
     expect(await text('#verdict-section')).toContain('score');
 

@@ -4,7 +4,7 @@ import { type Condition, listMetrics, type MetricName } from 'acierto';
 import { controls, flagOf, holdsColumns } from './controls.js';
 import { pricesOf, reportOf, thresholdOf } from './question.js';
 import type { Answer, Data } from './state.js';
-import { type Result, ROLES, type Source } from './types.js';
+import { type Choices, type Result, ROLES, type Source } from './types.js';
 
 type Flag = [name: string, value?: unknown];
 
@@ -26,7 +26,7 @@ function roleFlags({ prepared: { roles, models }, outline: { isSeparate }, choic
   });
 }
 
-function choiceFlags({ choices }: Data): Flag[] {
+function choiceFlags(choices: Choices): Flag[] {
   return controls.flatMap(([name, control]): Flag[] => {
     const value = choices[name];
     if (value === undefined || control.flag === false) return [];
@@ -83,11 +83,12 @@ function gateFlags(result: Result): Flag[] {
 
 export function commandFor(source: Source, data: Data, answer: Answer): string {
   const { beta, costs } = pricesOf(answer.question, data.prepared);
+  const { positive = data.choices.positive } = reportOf(answer.result, data.prepared.models[0].name);
   const paths =
     'files' in source ? (source.folder?.split(', ') ?? source.files.map(({ name }) => name)) : ['payments.csv'];
   const flags: Flag[] = [
     ...roleFlags(data),
-    ...choiceFlags(data),
+    ...choiceFlags({ ...data.choices, positive }),
     ...answer.question.filters.flatMap(whereFlags),
     ...thresholdFlags(data, answer),
     ...(beta === undefined ? [] : [['--beta', beta] as Flag]),

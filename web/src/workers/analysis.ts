@@ -38,6 +38,12 @@ export class Analysis {
     this.plain = outputs.map((output) =>
       evaluate({ truth, weights, ...output } as Columns, { ...options, intervals: undefined }),
     );
+    // Two columns of scores need no positive class, but a threshold and its costs do.
+    const [first] = this.plain;
+    if (outputs.length === 1 && first.task === 'binary' && first.positive === undefined && !outputs[0].predicted) {
+      first.positive = first.curves?.rankings[0]?.label;
+      options.positive = first.positive;
+    }
     const scales = this.plain.flatMap(({ task, curves }, at) => {
       const table = task === 'binary' && !outputs[at].predicted && curves?.rankings[0];
       return table ? [[loaded.models[at].name, scaleOf(table)]] : [];
