@@ -1,4 +1,3 @@
-import { instantiateSync } from '@assemblyscript/loader';
 import { AciertoError } from '../../../errors/error.js';
 import { option, say } from '../../../errors/wording.js';
 import type { EngineChoice } from '../../../options/types.js';
@@ -69,7 +68,5 @@ export function instantiate<Exports = Kernels>(module: WebAssembly.Module, memor
       'Pass the one at acierto/engine.wasm.',
     );
   }
-  // The instance's own exports are the raw ones; the loader's are wrapped.
-  const { exports } = instantiateSync(module, { env: { memory } }).instance;
-  return exports as unknown as Exports;
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Exports;
 }
