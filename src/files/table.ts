@@ -79,6 +79,8 @@ export interface Table {
   readonly columns: readonly string[];
   /** Whether columns may hold objects and lists, to be reached by paths such as `out[0].label`. */
   readonly isNested?: boolean;
+  /** The columns that its schema shows to hold something other than one plain value in each row. */
+  readonly compounds?: readonly string[];
   /** What was worked out about the file, where that is not the obvious reading: `cells split by spaces`. */
   readonly guesses?: readonly string[];
   /** The keys and values that a typed format stores beside its schema. */

@@ -95,6 +95,14 @@ describe('Arrow', () => {
   );
 });
 
+test.each(['chats.pq', 'chats.ipc'])(
+  'records and maps that separate files share are not read as keys: %s',
+  async (name) => {
+    const roles = { truth: `${fixture(name)}:truth`, predicted: `${fixture(name)}:predicted` };
+    expect((await evaluateFiles([], roles)).metrics.accuracy).toBe(2 / 3);
+  },
+);
+
 describe('.xlsx', () => {
   const read = (name, options = {}) => evaluateFiles(fixture(name), options);
 

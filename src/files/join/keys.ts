@@ -35,8 +35,8 @@ export function sharedKeys(sides: readonly Side[]): KeyWatch[] {
   ];
   const taken = new Set(roles.map(foldName));
   // Columns that a file without a header has numbered are nothing that two files share.
-  const spare = sides.map(({ table }) =>
-    table.columns.filter((name) => !taken.has(foldName(name)) && !/^\d+$/.test(name)),
+  const spare = sides.map(({ table: { columns, compounds } }) =>
+    columns.filter((name) => !taken.has(foldName(name)) && !/^\d+$/.test(name) && !compounds?.includes(name)),
   );
   const keyOf = (side: number, name: string): KeyColumn => {
     const { keys, wanted } = sides[side];

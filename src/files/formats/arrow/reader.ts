@@ -2,12 +2,14 @@
 
 import type { Column } from '../../../dataset/column.js';
 import { ArrowDecoder, canDecode } from '../../../dataset/inputs/arrow.js';
+import { RUN_ENDS } from '../../../dataset/inputs/arrow-array.js';
 import { selectEngine } from '../../../engine/engine.js';
 import { show } from '../../../errors/show.js';
 import type { EngineChoice } from '../../../options/types.js';
 import { damaged, fileError, type Source, seekable } from '../../io/source.js';
 import type { Chunk, Covered, Span, Table, Wanted } from '../../table.js';
 import { rowLocator } from '../../table.js';
+import { isKnown } from './arrays.js';
 import { Batch, BufferReader, type Rooms } from './batch.js';
 import {
   DICTIONARY_BATCH,
@@ -20,7 +22,7 @@ import {
   readFooter,
   SCHEMA,
 } from './messages.js';
-import { type Field, pathsOf, permutedAxes, readSchema, type Schema, startOfPath } from './schema.js';
+import { columnsOf, type Field, permutedAxes, readSchema, type Schema, startOfPath } from './schema.js';
 import { type Dictionaries, select } from './select.js';
 
 /** A thread takes batches until it has about this many bytes. */
@@ -51,11 +53,17 @@ function findDictionary(fields: readonly Field[], id: number): Field | undefined
   return undefined;
 }
 
+function isPlain({ type, children, dictionary }: Field): boolean {
+  if (dictionary) return isPlain(dictionary.values);
+  return type.typeId === RUN_ENDS ? children.every(isPlain) : children.length === 0 && isKnown(type);
+}
+
 abstract class ArrowTable implements Table {
   readonly format = 'arrow';
   readonly isNested = true;
   readonly name: string;
   readonly columns: string[];
+  readonly compounds: string[];
   readonly metadata: Map<string, string>;
   protected readonly fields: Field[];
   protected readonly dictionaries: Dictionaries = new Map();
@@ -70,7 +78,9 @@ abstract class ArrowTable implements Table {
     if (isBigEndian) throw fileError(this, 'this Arrow file is big-endian.', 'Read and write it again with PyArrow.');
     this.fields = fields;
     this.metadata = metadata;
-    this.columns = pathsOf(fields);
+    const columns = columnsOf(fields);
+    this.columns = columns.map(({ name }) => name);
+    this.compounds = columns.flatMap((field) => (isPlain(field) ? [] : field.name));
   }
 
   /** The record batches of a span, each after its dictionaries have been kept. */

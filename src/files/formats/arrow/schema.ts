@@ -125,9 +125,11 @@ export function bufferCount({ typeId, isDense }: FieldType): number {
 }
 
 /** A struct stands for its fields. */
-export const pathsOf = (fields: readonly Field[], prefix = ''): string[] =>
-  fields.flatMap(({ name, type, children }) =>
-    type.typeId === arrow.STRUCT ? pathsOf(children, `${prefix}${name}.`) : [prefix + name],
+export const columnsOf = (fields: readonly Field[], prefix = ''): Field[] =>
+  fields.flatMap((field) =>
+    field.type.typeId === arrow.STRUCT
+      ? columnsOf(field.children, `${prefix}${field.name}.`)
+      : { ...field, name: prefix + field.name },
   );
 
 /** The field that a path such as `out[0].label` starts with, and the rest of the path. A name may itself hold dots. */

@@ -17,7 +17,7 @@ import { mayMatchIn } from './bounds.js';
 import { isOrdered, metadataOf, readFooter } from './footer.js';
 import { kindOf } from './kinds.js';
 import { type Entries, LeafReader } from './leaf.js';
-import { holdsJson, type Leaf, namesIn, routeTo, type Struct, shapeOfFile, takesAll } from './schema.js';
+import { compoundsIn, holdsJson, type Leaf, namesIn, routeTo, type Struct, shapeOfFile, takesAll } from './schema.js';
 
 /** A span takes row groups until it has this many rows, or this many bytes before compression. */
 const [SPAN_ROWS, SPAN_BYTES] = [2 ** 19, 2 ** 24];
@@ -55,6 +55,7 @@ class ParquetTable implements Table {
   readonly isNested = true;
   readonly name: string;
   readonly columns: string[];
+  readonly compounds: string[];
   readonly metadata: Map<string, string>;
   private readonly shape: Struct;
   private readonly groups: RowGroup[];
@@ -70,6 +71,7 @@ class ParquetTable implements Table {
     this.name = source.name;
     this.shape = shapeOfFile(footer);
     this.columns = namesIn(this.shape);
+    this.compounds = compoundsIn(this.shape);
     this.metadata = metadataOf(footer);
     this.groups = footer.row_groups.filter(({ num_rows }) => num_rows > 0);
     for (const [group, { num_rows }] of this.groups.entries())

@@ -75,8 +75,15 @@ const wrapsItem = ({ element, children }: SchemaTree, list: string): boolean =>
   !['array', `${list}_tuple`].includes(element.name);
 
 /** A struct stands for its fields. */
-export const namesIn = ({ fields }: Struct, prefix = ''): string[] =>
-  fields.flatMap(([name, shape]) => (shape.kind === 'struct' ? namesIn(shape, `${prefix}${name}.`) : [prefix + name]));
+const columnsIn = ({ fields }: Struct, prefix = ''): Struct['fields'] =>
+  fields.flatMap(([name, shape]) =>
+    shape.kind === 'struct' ? columnsIn(shape, `${prefix}${name}.`) : [[prefix + name, shape]],
+  );
+
+export const namesIn = (struct: Struct, prefix = ''): string[] => columnsIn(struct, prefix).map(([name]) => name);
+
+export const compoundsIn = (struct: Struct): string[] =>
+  columnsIn(struct).flatMap(([name, shape]) => (shape.kind === 'leaf' && !holdsJson(shape) ? [] : name));
 
 /** What is taken from one list or map on the way to a leaf: an index, a key, or else every item. */
 export interface Step {
