@@ -88,12 +88,23 @@ describe('keys', () => {
     ['uuid', ['a', 'b', 'c', 'd'], ['a', 'b', 'c', 'e']],
     ['sample', ['a', 'b', 'c', 'd'], ['d', 'c', 'b', 'x']],
     ['patient', [1, 1, 2, 2], [2, 2, 1, 1]],
+    ['doc_id', [1, 1, 2, 2], [2, 2, 1, 1]],
     ['', [0, 1, 2, 3], [0, 1, 3, 2]],
   ])('that disagree are refused: "%s"', async (name, ours, theirs) => {
     const files = [table(name, ours), table(name, theirs)] as const;
     await expect(pair(...files, y)).rejects.toThrow(/not in the same order.*`id.*`byOrder`/);
     expect(await pair(...files, { ...y, byOrder: true })).toMatchObject(result(4, 1));
   });
+
+  test.each([
+    ['run_id', ['gold', 'gold', 'gold', 'gold'], ['new', 'new', 'new', 'new']],
+    ['class_id', [0, 1, 0, 1], [0, 1, 1, 1]],
+  ])('tell rows apart, which "%s" does not', async (name, ours, theirs) =>
+    expect(await pair(table(name, ours), table(name, theirs), y)).toMatchObject(result(4, 1)),
+  );
+
+  test('are found beside the id of a run', () =>
+    expect(pair('run_id,image,y\n7,a,0\n7,b,1\n', 'run_id,image,y\n7,b,1\n7,a,0\n', y)).rejects.toThrow(/"image"/));
 
   test('are found under two names', () =>
     expect(pair(table('id', [1, 2]), table('example_id', [2, 1]), y)).rejects.toThrow(/one name in both files/));

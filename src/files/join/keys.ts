@@ -1,5 +1,6 @@
 // Files that pair by order must not show that their rows are in different orders. A column that two of them share shows
-// it by disagreeing, if it is named as a key is or holds the same values in both. A measurement does neither.
+// it by disagreeing, if it holds the same values in both, or tells rows apart and is named as a key is. A measurement
+// does neither, and nor does the id of a run or of a class.
 
 import { type Column, isNested, valueAt } from '../../dataset/column.js';
 import { AciertoError, showLocation } from '../../errors/error.js';
@@ -27,6 +28,9 @@ const NEARBY = 1000;
 export const isKeyName = (name: string): boolean =>
   /(^|[^a-z])(ids?|idx|[ug]?uid|qid|rowid|key)$/i.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
 
+/** A name that says nothing of what it identifies, and so stands for the row: `id`, but not `run_id`. */
+const isRowKeyName = (name: string): boolean => /^(id|idx|[ug]?uid|rowid)$/.test(foldName(name));
+
 /** What to watch. The columns join their sides' `keys`. */
 export function sharedKeys(sides: readonly Side[]): KeyWatch[] {
   const roles = [
@@ -47,7 +51,8 @@ export function sharedKeys(sides: readonly Side[]): KeyWatch[] {
     const theirs = new Map(spare[second].toReversed().map((name) => [foldName(name), name]));
     for (let first = 0; first < second; first++) {
       const shared = spare[first].filter((name) => theirs.has(foldName(name)));
-      const names = shared.some(isKeyName) ? shared.filter(isKeyName) : shared;
+      const others = shared.some(isRowKeyName) ? [] : shared.filter((name) => !isKeyName(name));
+      const names = [...shared.filter(isKeyName), ...others];
       const pairs = names.slice(0, MOST_KEYS).map((name) => [name, theirs.get(foldName(name))]);
       if (!shared.some(isKeyName)) pairs.push([spare[first].find(isKeyName), spare[second].find(isKeyName)]);
       const found = pairs.flatMap(([a, b]) =>
@@ -90,7 +95,9 @@ export class KeyWatch {
     }
     if (first < 0 || this.refusal) return;
     this.refusal = this.refusalAt(chunks, columns, first);
-    if ((this.isShared && isKeyName(this.ours.name)) || areShuffled(columns, first)) throw this.refusal;
+    const isNamed = this.isShared && isKeyName(this.ours.name);
+    if ((isNamed && (isRowKeyName(this.ours.name) || columns.some(tellsRowsApart))) || areShuffled(columns, first))
+      throw this.refusal;
   }
 
   finish(): void {
@@ -122,12 +129,19 @@ function areIdentical(a: Column, b: Column): boolean {
   return row === a.rows;
 }
 
+const idsFrom = (column: Column, first: number): unknown[] =>
+  Array.from({ length: Math.min(NEARBY, column.rows - first) }, (_, row) => idOf(valueAt(column, first + row)));
+
+/** A few repeats are allowed: they may be the very fault. */
+function tellsRowsApart(column: Column): boolean {
+  const ids = idsFrom(column, 0);
+  return new Set(ids).size >= 0.9 * ids.length;
+}
+
 /** Whether the rows from `first` on hold distinct values, most of them on both sides: a key, with a few rows swapped for others. */
 function areShuffled(columns: readonly Column[], first: number): boolean {
-  const length = Math.min(NEARBY, columns[0].rows - first);
-  const [ours, theirs] = columns.map((column) =>
-    Array.from({ length }, (_, row) => idOf(valueAt(column, first + row))),
-  );
+  const [ours, theirs] = columns.map((column) => idsFrom(column, first));
+  const { length } = ours;
   const known = new Set(theirs);
   const moved = ours.filter((id, row) => id !== theirs[row] && known.has(id));
   return known.size === length && new Set(ours).size === length && moved.length > length / 2;
