@@ -136,6 +136,16 @@ describe('a join by id', () => {
     ).toMatchObject(result(rows, 1));
   });
 
+  test('pairs timestamps by their instant, however they are spelt', async () => {
+    const file = (times, labels) => `at,y\n${lines(3, (row) => `${times[row]},${labels[row]}`)}`;
+    const files = [
+      file(['2024-01-01 00:00:00', '2024-01-01 00:00:00.000250', '2024-01-01 09:30:00+09'], [0, 1, 2]),
+      file(['2024-01-01T00:30:00.000Z', '2024-01-01T00:00:00.00025', '2024-01-01'], [2, 1, 0]),
+    ] as const;
+    expect(await pair(...files, { id: 'at' })).toMatchObject(result(3, 1));
+    await expect(pair(...files, y)).rejects.toThrow(/not in the same order/);
+  });
+
   test('takes several columns', async () => {
     const files = ['doc,n,y\na,1,0\na,11,1\na1,1,2\n', 'n,doc,y\n1,a1,2\n1,a,0\n11,a,1\n'] as const;
     for (const id of [['doc', 'n'], 'doc,n']) expect(await pair(...files, { id })).toMatchObject(result(3, 1));

@@ -1,5 +1,6 @@
 // How labels, numbers and missing values are spelt in files. Every format goes through these rules.
 
+import { NANOSECONDS, spellTime } from '../../dataset/inputs/spell.js';
 import { keyOf, type Label } from '../../label.js';
 
 /** A database's `\N` and a spreadsheet's error values are missing too: as labels they would be phantom classes. */
@@ -58,12 +59,27 @@ export function parseNumber(cell: string, mark = '.'): number | undefined {
   return /^(true|false)$/i.test(text) ? +(text.length === 4) : undefined;
 }
 
-/** Rows are matched by this. Digits compare as a number, however a format stored them. */
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(?:Z|([+-]\d\d):?(\d\d)?)?$/;
+
+/** As Parquet's and Arrow's timestamps are spelt, if the text is one. With no zone it is in UTC, as theirs are. */
+function respellTime(text: string): string {
+  const [, date, time, fraction = '', hours = '+00', minutes = '00'] = TIMESTAMP.exec(text) ?? [];
+  const milliseconds = date ? Date.parse(`${date}T${time}${hours}:${minutes}`) : Number.NaN;
+  if (Number.isNaN(milliseconds)) return text;
+  return spellTime(
+    BigInt(milliseconds) * BigInt(NANOSECONDS.milli) + BigInt(fraction.padEnd(9, '0')),
+    NANOSECONDS.nano,
+  );
+}
+
+/** Rows are matched by this. Digits compare as a number and timestamps as an instant, however a format stored them. */
 export function idOf(cell: unknown): unknown {
-  if (typeof cell !== 'string') return cell instanceof Date ? cell.toISOString() : (keyOf(cell) ?? cell);
+  if (typeof cell !== 'string')
+    return cell instanceof Date ? spellTime(+cell, NANOSECONDS.milli) : (keyOf(cell) ?? cell);
   const text = cell.trim().normalize('NFC');
   const digits = /^(-?\d+)(\.0*)?$/.exec(text);
-  return digits ? keyOf(BigInt(digits[1])) : text;
+  if (digits) return keyOf(BigInt(digits[1]));
+  return text[13] === ':' ? respellTime(text) : text;
 }
 
 /** Header names match in any case and with any punctuation: `Y True` is `y_true`. */
