@@ -60,7 +60,10 @@ export class BatchReader {
         plan.reading.skipBadRows ? this.withoutBadRows(next.value, wanted) : next.value,
         indexes,
       );
-      repeats?.see(batch.fields.filter((_, field) => plan.fields[field].role !== 'key'));
+      repeats?.see(
+        batch.fields.filter((_, field) => plan.fields[field].role !== 'key'),
+        batch.fields.find((_, field) => ['scores', 'confidence'].includes(plan.fields[field].role)),
+      );
       yield batch;
     }
   }

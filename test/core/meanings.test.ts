@@ -192,11 +192,25 @@ describe('spellings', () => {
 describe('a table of counts', () => {
   const counts = (name) => `truth,pred,${name}\n0,0,880\n0,1,20\n1,0,30\n1,1,70\n`;
 
-  test.each(['count', 'Freq', 'n', 'count_star()'])('with %s is refused, with both ways out', async (name) => {
-    await expect(read(counts(name))).rejects.toThrow(/table of counts.*`frequencyWeights`.*`weights: 'none'`/);
-    expect(await accuracy(counts(name), { weights: name, frequencyWeights: true })).toBe(0.95);
-    expect(await accuracy(counts(name), { weights: 'none' })).toBe(0.5);
-  });
+  test.each(['count', 'Freq', 'n', 'count_star()', 'n_rows'])(
+    'with %s is refused, with both ways out',
+    async (name) => {
+      await expect(read(counts(name))).rejects.toThrow(/table of counts.*`frequencyWeights`.*`weights: 'none'`/);
+      expect(await accuracy(counts(name), { weights: name, frequencyWeights: true })).toBe(0.95);
+      expect(await accuracy(counts(name), { weights: 'none' })).toBe(0.5);
+    },
+  );
+
+  test('may have a share beside the count', () =>
+    expect(read('truth,pred,n,pct\n0,0,88,88\n0,1,2,2\n1,1,10,10\n')).rejects.toThrow(/table of counts/));
+
+  test.each(['size', 'len', 'frequency'])(
+    'with scores has each for several classes, or else %s is a feature',
+    async (name) => {
+      expect(await accuracy(`truth,score,${name}\n0,.11,5\n1,.92,3\n0,.63,8\n1,.74,2\n`)).toBe(0.75);
+      await expect(read(`truth,score,${name}\n0,.1,50\n1,.1,3\n0,.9,8\n1,.9,20\n`)).rejects.toThrow(/table of counts/);
+    },
+  );
 
   test('has no pair twice', async () => {
     const { samples, notes } = await read(`${counts('count')}1,1,3\n`);

@@ -8,15 +8,19 @@ import type { Wording } from '../../errors/wording.js';
 import { option, say } from '../../errors/wording.js';
 import { foldName } from '../values/spelling.js';
 
-const COUNT = /^(counts?|cnt|freq|frequency|count(star)?\(.*\))$/;
+const COUNT = /^(counts?|cnt|count(star)?\(.*\)|(n|num)(rows|samples|obs)|rowcount)$/;
+/** What R calls a count, and a sales table a feature. */
+const FREQUENCY = /^freq(uency)?$/;
 /** What dplyr, Polars and pandas call a count. Beside other columns these may as well be features. */
 const PERHAPS_COUNT = /^(n|num|len|size|total|0)$/;
+/** A count often comes with its share. */
+const SHARE = /^(pct|percent(age)?|prop(ortion)?|share|%)$/;
 
 /** The one among a file's unused columns that may say how many samples a row stands for. */
 export function countColumn(unused: readonly string[]): string | undefined {
-  return unused.find(
-    (name) => COUNT.test(foldName(name)) || (unused.length === 1 && PERHAPS_COUNT.test(foldName(name))),
-  );
+  const others = unused.filter((name) => !SHARE.test(foldName(name)));
+  const names = [COUNT, FREQUENCY, ...(others.length === 1 ? [PERHAPS_COUNT] : [])];
+  return others.find((name) => names.some((pattern) => pattern.test(foldName(name))));
 }
 
 export const countAdvice = (column: string): Wording =>
@@ -28,16 +32,19 @@ const ENOUGH_ROWS = 10_000;
 /** Watches one table's rows until one repeats another, which rows of samples soon do and rows of counts never. */
 export class RepeatWatch {
   private distinct: Set<string> | undefined = new Set();
+  private readonly scores = new Set<unknown>();
 
   constructor(
     private readonly file: string,
     private readonly column: string,
   ) {}
 
-  see(fields: readonly Column[]): void {
+  /** `scores` is the one of `fields` that holds scores, if any does. */
+  see(fields: readonly Column[], scores?: Column): void {
     if (fields.some(isNested)) this.distinct = undefined;
     for (let row = 0; this.distinct && row < fields[0].rows; row++) {
       const key = fields.map((field) => String(valueAt(field, row))).join('\0');
+      if (scores) this.scores.add(valueAt(scores, row));
       if (this.distinct.has(key)) this.distinct = undefined;
       else if (this.distinct.add(key).size === ENOUGH_ROWS) this.finish();
     }
@@ -45,7 +52,10 @@ export class RepeatWatch {
 
   /** For when the whole table has been seen. */
   finish(): void {
-    if (!this.distinct || this.distinct.size < 2) return;
+    const rows = this.distinct?.size ?? 0;
+    this.distinct = undefined;
+    // Unrounded scores never repeat either. In a table of counts, most scores come once for each class.
+    if (rows < 2 || (!COUNT.test(foldName(this.column)) && this.scores.size > 0.75 * rows)) return;
     throw new AciertoError(
       'ambiguous-file',
       `this looks like a table of counts: it has a column ${show(this.column)}, and no row repeats another.`,
