@@ -23,7 +23,7 @@ import type { Plan } from './schema/plan.js';
 import { checkGuessedScore, checkLabels } from './values/checks.js';
 
 export function checkTally(tally: Tally, plan: Plan): void {
-  if (tally.cells.length > 0) checkLabels(tally.codebook, labelsMetBy(tally), plan.reading);
+  if (tally.cells.length > 0) checkLabels(tally.codebook, labelsMetBy(tally), plan);
   checkGuessedScore(tally.codebook, tally.scoreFacts, { ...plan, guessedScore: tally.provenance.guessedScore });
 }
 
@@ -62,6 +62,6 @@ export async function readReport(reading: Reading): Promise<Report> {
 export function checkWhole(roles: Roles, plan: Plan): void {
   const dataset = Dataset.of(roles, new Codebook(plan.options));
   const { met, counted } = labelsMetIn(dataset);
-  checkLabels(dataset.codebook, met, plan.reading);
+  checkLabels(dataset.codebook, met, plan);
   if (counted.rows > 0 && counted.columns.scores) checkGuessedScore(dataset.codebook, counted.extent, plan);
 }

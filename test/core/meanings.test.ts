@@ -140,6 +140,14 @@ describe('lists in cells', () => {
     expect(labelsOf(cells)).rejects.toThrow(new RegExp(`line ${line}.*\`listSeparator\``)),
   );
 
+  test('words that recur between spaces may be labels of their own', async () => {
+    await expect(labelsOf(['haze road', 'clear road'])).rejects.toThrow(
+      /listSeparator: 'space'.*listSeparator: 'none'/,
+    );
+    expect(await labelsOf(['New York', 'Los Angeles'])).toEqual(['Los Angeles', 'New York']);
+    expect(await labelsOf(['New York', 'New Delhi|York'])).toEqual(['New Delhi', 'New York', 'York']);
+  });
+
   test("another column's text has no say", async () => {
     const report = await read('truth\tpredicted\tsite\na|b\ta\tParis, France\n', { multilabel: true, by: 'site' });
     expect(report.labels).toEqual(['a', 'b']);

@@ -30,5 +30,9 @@ export function adoptFindings(findings: Findings, other: Findings): boolean {
   return true;
 }
 
+/** Whether some list in a cell has had spaces between words, and none has had any other separator. */
+export const maySplitAtSpaces = ({ listSeparators }: Findings): boolean =>
+  listSeparators.length > 1 && !listSeparators.includes(' ');
+
 export const describeFindings = ({ guesses, listSeparators }: Findings): string[] =>
   listSeparators.length === 1 ? [...guesses, `lists split at ${show(listSeparators[0])}`] : guesses;

@@ -8,8 +8,9 @@ import type { Wording } from '../../errors/wording.js';
 import { option, say } from '../../errors/wording.js';
 import { compareKeys, conventionalPositive, keyOf, type LabelKey } from '../../label.js';
 import type { Options } from '../../options/types.js';
+import { isMultilabel } from '../../options/types.js';
 import { IN_PREDICTED, IN_TRUTH } from '../../tally/classes.js';
-import type { ReadingOptions } from '../options.js';
+import { maySplitAtSpaces } from '../schema/findings.js';
 import { confidenceAdvice, type Plan } from '../schema/plan.js';
 import { spellsList } from './list-spelling.js';
 import { similarLabels } from './similar.js';
@@ -63,6 +64,22 @@ function checkLists(labels: readonly LabelKey[]): void {
   );
 }
 
+/** Kaggle writes lists as `haze road`. Taken whole, such cells are labels that have words in common. */
+function checkSpaces(labels: readonly LabelKey[]): void {
+  const labelWith = new Map<string, string>();
+  for (const label of labels.map(String).sort()) {
+    for (const word of label.split(/\s+/)) {
+      const other = labelWith.get(word) ?? label;
+      labelWith.set(word, label);
+      if (other === label) continue;
+      throw ambiguous(
+        `The cells ${show(other)} and ${show(label)} may each be one label, or a list with spaces between labels.`,
+        say`If spaces separate labels, set ${option('listSeparator', 'space')}; if each cell is one label, set ${option('listSeparator', 'none')}.`,
+      );
+    }
+  }
+}
+
 function checkCodings({ truth, predicted }: Met): void {
   const [inTruth, all] = [new Set(truth), [...new Set([...truth, ...predicted])]];
   const isCoded = (labels: LabelKey[], negative: number): boolean =>
@@ -96,7 +113,7 @@ function checkNamed(truth: readonly LabelKey[], { names, spans }: Options): void
   );
 }
 
-export function checkLabels(codebook: Codebook, metById: readonly number[], reading: ReadingOptions): void {
+export function checkLabels(codebook: Codebook, metById: readonly number[], { reading, findings }: Plan): void {
   if (!reading.similarLabels) checkGroups(codebook);
   const { labels, options } = codebook;
   const met = labelsIn(codebook, metById);
@@ -110,6 +127,7 @@ export function checkLabels(codebook: Codebook, metById: readonly number[], read
   const answers = met.predicted.filter((key) => !options.abstain || folds.has(keyOf(foldLabel(shown(key)))));
   const all = [...new Set([...met.truth, ...answers])];
   checkLists(all);
+  if (isMultilabel(options) && maySplitAtSpaces(findings)) checkSpaces(all.map(shown));
   if (!reading.similarLabels) checkSimilar(all.map(shown), 'labels');
   if (options.abstain || options.spans) return;
   if (codebook.task?.predicted && met.truth.length > 0 && met.predicted.length > 0) checkCodings(met);
