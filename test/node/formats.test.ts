@@ -125,6 +125,27 @@ describe('.xlsx', () => {
     expect(await read('two-sheets.xlsx', { sheet: 'new', missing: 'skip' })).toMatchObject({ samples: 1, skipped: 1 });
   });
 
+  test('a merged cell holds for each of its rows', async () => {
+    const { groups } = await read('laid-out.xlsx', { sheet: 'merged', by: 'site' });
+    expect(Object.fromEntries(groups.map(({ group, samples }) => [group.site, samples]))).toEqual({
+      north: 3,
+      south: 1,
+    });
+  });
+
+  test("a table's totals are no row", async () =>
+    expect(await read('laid-out.xlsx', { sheet: 'totals' })).toMatchObject({
+      samples: 4,
+      metrics: { accuracy: 0.75 },
+    }));
+
+  test('a formula that was never calculated is refused where it is used', async () => {
+    expect((await read('laid-out.xlsx', { sheet: 'formulas' })).metrics.accuracy).toBe(0.75);
+    await expect(read('laid-out.xlsx', { sheet: 'formulas', predicted: 'opposite' })).rejects.toThrow(
+      /row 3: column "opposite" has a formula/,
+    );
+  });
+
   test('another archive is refused', () => expect(read('arrays.npz')).rejects.toThrow(/\.npz.*Unzip it/));
 });
 

@@ -4,14 +4,19 @@ import crc32 from 'crc-32';
 import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from 'fflate';
 import readWorkbook, { type Sheet } from 'read-excel-file/universal';
 import { damaged, fileError, readBytes, type Source, seekable } from '../../io/source.js';
+import { type Layout, layoutOf } from './layout.js';
 
 /** Each part is held as one string, and V8 makes none longer than 512 MiB. */
 const MAX_XML_BYTES = 500 * 2 ** 20;
 /** The list of an archive's parts ends it, and in a workbook is shorter than this. */
 const DIRECTORY_BYTES = 2 ** 20;
 
+export interface LaidOutSheet extends Sheet<string> {
+  layout(): Layout;
+}
+
 /** Numbers come as the text that the file has for them. Undefined for another kind of archive. */
-export async function readSheets(given: Source): Promise<Sheet<string>[] | undefined> {
+export async function readSheets(given: Source): Promise<LaidOutSheet[] | undefined> {
   const source = await seekable(given);
   const tail = await readBytes(source, Math.max(0, source.size - DIRECTORY_BYTES), DIRECTORY_BYTES);
   const directory = strFromU8(tail, true);
@@ -26,7 +31,8 @@ export async function readSheets(given: Source): Promise<Sheet<string>[] | undef
     }
     // It inflates large parts in workers made from text, which a Content Security Policy forbids. So it gets them stored.
     const stored = zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>;
-    return await readWorkbook(new Blob([stored]), { parseNumber: (text) => text, trim: false });
+    const sheets = await readWorkbook(new Blob([stored]), { parseNumber: (text) => text, trim: false });
+    return sheets.map((sheet, place) => ({ ...sheet, layout: () => layoutOf(parts, place) }));
   } catch (error) {
     throw damaged(source, '.xlsx', error);
   }
