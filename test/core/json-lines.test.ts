@@ -315,3 +315,36 @@ test('a list that holds text, or changes its length, is refused by its line', as
   for (const list of ['["low",0.3,0.5]', '[0.2,0.3,0.4,0.1]', '0.5'])
     expect((await expectAlike(`${good}{"truth":1,"p":${list}}\n`, { scores: 'p' })).message).toMatch(/line 11/);
 });
+
+test.each(['wasm', 'js'] as const)(
+  'a path through a list of objects gives the list of that field: %s',
+  async (engine) => {
+    const records = [
+      {
+        truth: 'a',
+        out: [
+          { label: 'a', score: 0.9 },
+          { label: 'b', score: 0.1 },
+        ],
+      },
+      {
+        truth: 'b',
+        out: [
+          { label: 'b', score: 0.8 },
+          { label: 'a', score: 0.2 },
+        ],
+      },
+      {
+        truth: 'b',
+        out: [
+          { label: 'a', score: 0.6 },
+          { label: 'b', score: 0.4 },
+        ],
+      },
+    ];
+    for (const text of [records.map((record) => JSON.stringify(record)).join('\n'), JSON.stringify(records)]) {
+      const options = { scores: 'out.score', scoreLabels: 'out.label', positive: 'b', engine };
+      expect((await evaluateFile(new Blob([text]), options)).metrics).toMatchObject({ accuracy: 2 / 3, rocAuc: 1 });
+    }
+  },
+);

@@ -8,8 +8,8 @@ import { isMissing } from '../../../label.js';
 import { isRecord } from '../../../options/check.js';
 import { CR, LF } from '../../io/scanning.js';
 import { lenientText, strictText } from '../../io/utf8.js';
-import { pick } from '../../schema/paths.js';
 import type { Framing, JsonColumn, ReadRecords, RecordReader, Records, Target } from './records.js';
+import { cellOf } from './routes.js';
 import { isGarbled, NOT_TEXT, parseJson } from './values.js';
 import { CLOSE_LIST, endOfItem, endOfLine } from './windows.js';
 
@@ -84,9 +84,9 @@ function splitTensors(cells: readonly unknown[], itemShape: readonly number[]): 
 }
 
 function columnOf({ records, rows, garbled }: Parsed, target: Target): JsonColumn {
-  const { routes, raw, itemShape } = target;
+  const { raw, itemShape } = target;
   const [use, splitsLists] = raw ? ['label', false] : [target.use, target.splitsLists];
-  const cells = records.map((record) => pick(record, routes) ?? null);
+  const cells = records.map((record) => cellOf(record, target) ?? null);
   const [items, lists] = itemShape
     ? splitTensors(cells, itemShape)
     : splitsLists && cells.some(Array.isArray)
@@ -108,7 +108,7 @@ function columnOf({ records, rows, garbled }: Parsed, target: Target): JsonColum
 }
 
 export class ParsingReader implements RecordReader {
-  readonly window = new Uint8Array(MAX_WINDOW);
+  constructor(readonly window: Uint8Array = new Uint8Array(MAX_WINDOW)) {}
 
   readerOf(targets: readonly Target[], framing: Framing): ReadRecords {
     return (from, to) => {

@@ -11,12 +11,11 @@ import { SCAN_WINDOW } from '../../io/scanning.js';
 import type { Source } from '../../io/source.js';
 import type { OpenHints } from '../../open.js';
 import { findColumns } from '../../schema/names.js';
-import { pick } from '../../schema/paths.js';
 import { byteSpans, type Chunk, type Covered, MAX_LINE, type Span, type Table, type Wanted } from '../../table.js';
 import { ChunkBuilder, locator } from './chunks.js';
 import { ParsingReader } from './parsed.js';
 import type { Framing, RecordReader, Records, Target } from './records.js';
-import { listColumns, routesOf } from './routes.js';
+import { cellOf, listColumns, wayOf } from './routes.js';
 import { rewindable, type Sample, sampleOf } from './sample.js';
 import { ScanningReader } from './scanned.js';
 import { Cursor } from './windows.js';
@@ -126,20 +125,21 @@ class JsonTable implements Table {
   }
 
   private windows(cursor: Cursor, targets: readonly Target[], end: number): AsyncGenerator<Records> {
-    const read = this.reader.readerOf(targets, this.framing);
+    const reader = targets.some(({ itemRoutes }) => itemRoutes) ? new ParsingReader(this.reader.window) : this.reader;
+    const read = reader.readerOf(targets, this.framing);
     return this.framing === 'lines' ? cursor.lines(read, end) : cursor.items(read);
   }
 
   /** In a column of numbers whose first value is no list, a list is a fault. */
   private targetOf(wanted: Wanted): Target {
     const { column, use } = wanted;
-    const routes = routesOf(column, this.listed);
-    const holder = this.sample.find((record) => !isMissing(pick(record, routes)));
+    const way = wayOf(column, this.listed, this.sample);
+    const holder = this.sample.find((record) => !isMissing(cellOf(record, way)));
     const splitsLists =
-      use === 'label' || (use === 'number' && (holder === undefined || Array.isArray(pick(holder, routes))));
+      use === 'label' || (use === 'number' && (holder === undefined || Array.isArray(cellOf(holder, way))));
     const lists =
-      splitsLists && !wanted.raw ? this.sample.map((record) => pick(record, routes)).filter(Array.isArray) : [];
-    return { ...wanted, routes, splitsLists, itemShape: shapeOf(lists.find(({ length }) => length > 0)?.[0]) };
+      splitsLists && !wanted.raw ? this.sample.map((record) => cellOf(record, way)).filter(Array.isArray) : [];
+    return { ...wanted, ...way, splitsLists, itemShape: shapeOf(lists.find(({ length }) => length > 0)?.[0]) };
   }
 
   private has(name: string): boolean {

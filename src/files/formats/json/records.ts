@@ -9,6 +9,8 @@ export type Framing = 'lines' | 'objects' | 'values';
 
 export interface Target extends Wanted {
   routes: readonly Route[];
+  /** Where `routes` lead to a list of objects: the way on into each. Only a `ParsingReader` follows it. */
+  itemRoutes?: readonly Route[];
   /** Whether a list gives its items. Otherwise it is a value like any other. */
   splitsLists: boolean;
   /** Where the first item in the file is itself a list: its shape, which every item must have. */
