@@ -343,6 +343,9 @@ test.each(['wasm', 'js'] as const)(
       },
     ];
     for (const text of [records.map((record) => JSON.stringify(record)).join('\n'), JSON.stringify(records)]) {
+      await expect(evaluateFile(new Blob([text]), { scores: 'out.score', labels: ['a', 'b'], engine })).rejects.toThrow(
+        /scoreLabels: 'out.label'/,
+      );
       const options = { scores: 'out.score', scoreLabels: 'out.label', positive: 'b', engine };
       expect((await evaluateFile(new Blob([text]), options)).metrics).toMatchObject({ accuracy: 2 / 3, rocAuc: 1 });
     }

@@ -133,7 +133,10 @@ function findNamesOfScores(table: Table, fields: readonly Field[]): void {
       column.replace(/scores/i, 'labels'),
       column.replace(/\.score$/, '.label'),
     ];
-    field.namesBeside = table.columns.find((name) => likely.includes(name) && !used.includes(name));
+    // A table lists no fields of a list's records, as in `out: [{ label, score }]`.
+    const [, list] = /^(.*)\.score$/.exec(column) ?? [];
+    const names = table.columns.includes(list) ? [`${list}.label`] : table.columns;
+    field.namesBeside = names.find((name) => likely.includes(name) && !used.includes(name));
   }
 }
 
