@@ -51,6 +51,13 @@ describe('output', () => {
     expect(run(['-', '--scores', 'p_*'], 'truth,p_a,p_b\na,1,0\nb,0,1\n').stdout).toMatch(/^.*scores "p_a", "p_b"\n/);
   });
 
+  test('advice quotes what a shell would not take as one word', () => {
+    expect(refusal(file('counts.csv', 'truth,pred,count(1)\n0,0,5\n1,1,7\n'))).toMatch(
+      /--weights 'count\(1\)'.*--weights none/,
+    );
+    expect(asFlag({ option: 'id', value: "row's no" })).toBe(String.raw`--id 'row'\''s no'`);
+  });
+
   test('a label spelt like an option is printed as it is', () => {
     const path = file('ticks.csv', 'truth,predicted\n`labels`,`labels`\nb,b\n');
     expect(refusal(path, '--labels', 'a,b')).toMatch(/is "`labels`", which is not among the --labels/);

@@ -102,10 +102,14 @@ export function optionsOf(flags: Flags): FilesOptions {
   };
 }
 
+/** So that advice can be pasted into a shell: `count(1)` needs quotes. */
+const shellWord = (text: string): string =>
+  /^[\p{L}\p{M}\p{N}_.,:=/@%+-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
 /** How the command names an option: `similarLabels: 'keep'` is --similar-labels keep. */
 export const asFlag: Voice = ({ option, value }) => {
   const name = (option === 'clusters' ? 'cluster' : option).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   if (option === 'missing' && value === 'skip') return '--skip-missing';
   if (value === false) return `--no-${name}`;
-  return value === undefined || value === true ? `--${name}` : `--${name} ${value}`;
+  return value === undefined || value === true ? `--${name}` : `--${name} ${shellWord(String(value))}`;
 };
