@@ -204,6 +204,11 @@ export async function load(source: Source, outline: Outline, choices: Choices, o
         ? compared.map(({ name }) => loaded.models[name])
         : [{ predicted, scores: scored, confidence, ranked, scoreLabels } as ModelColumns],
     options: { ...options, labels: loaded.labels ?? options.labels, names: loaded.names, ignore: loaded.ignore },
-    readOthers: async () => (others.length > 0 ? (await read(asked, compared, others)).kept : {}),
+    async readOthers() {
+      if (others.length === 0) return {};
+      const { kept, badRows } = await read(asked, compared, others);
+      if (badRows?.count === loaded.badRows?.count) return kept;
+      throw new Error('More rows are bad in the other columns, which therefore cannot be matched to the rows.');
+    },
   };
 }
