@@ -47,10 +47,12 @@ describe('score columns and classes', () => {
     expect(read(table(names, labels), { scores: names, labels })).rejects.toThrow(/another order/),
   );
 
-  test('a later row that breaks the match is refused, and the advice gives the answer', async () => {
+  test('a later row that breaks the match has a file read again, and a pipe refused with advice that works', async () => {
     const text = `truth,p1,p2,p3\n${'1,0,1,0\n'.repeat(400_000)}0,1,0,0\n`;
-    await expect(read(text, { scores: 'p*' })).rejects.toThrow(/line 400002.*matched to.*`labels`/);
-    expect(await accuracy(text, { scores: 'p*', labels: [0, 1, 2] })).toBe(1);
+    const piped = (options) => evaluateFile(new Blob([text]).stream(), { scores: 'p*', ...options });
+    expect(await read(text, { scores: 'p*' })).toMatchObject({ labels: [0, 1, 2], metrics: { accuracy: 1 } });
+    await expect(piped({})).rejects.toThrow(/line 400002.*matched to.*`labels`/);
+    expect((await piped({ labels: [0, 1, 2] })).metrics.accuracy).toBe(1);
   });
 
   test('columns with no names serve truth that counts from 0 or from 1, if it shows which', async () => {
