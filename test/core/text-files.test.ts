@@ -155,3 +155,8 @@ test('codes widen when a file passes 256 labels', async () => {
   const { classes, metrics } = await read(`truth,predicted\n${'c0,c0\n'.repeat(MANY)}${rows}`);
   expect([classes.length, metrics.accuracy]).toEqual([300, (MANY + 150) / (MANY + 300)]);
 });
+
+test('free text after cells that spaces split is to be cut off, and not passed over', () =>
+  expect(read('1 a a good film\n2 b a not one to see\n', { ...byNumber, separator: ' ' })).rejects.toThrow(
+    /line 2.*free text.*cut/,
+  ));

@@ -113,7 +113,12 @@ export class Conversion {
           cells > dialect.width
             ? 'Quote any cell that holds the separator; decimal commas need another separator.'
             : 'Complete the row, or remove it.';
-        throw fileError(source, reason, say`${advice} ${OR_SKIP}`, line);
+        // Passing over such rows would keep only the texts of one length.
+        const ifProse =
+          dialect.separator === ' '
+            ? "If each line ends in free text, as fastText's do, first take the cells before it, as cut -d' ' -f1 does. Otherwise the row is bad. "
+            : '';
+        throw fileError(source, reason, say`${ifProse}${advice} ${OR_SKIP}`, line);
       }
       if (cells > 0 || pairsByOrder(hints)) oddities.push({ row, kind: cells > 0 ? 'bad' : 'blank', line });
     }
