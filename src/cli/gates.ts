@@ -20,6 +20,8 @@ export interface Judgement {
 interface Judged {
   report: Report;
   baseline?: Report;
+  /** Of the intervals. A group's report does not state it. */
+  level?: number;
   /** The interval of a metric's change. */
   intervalOfChange?(metric: string): [number, number] | undefined;
 }
@@ -75,7 +77,7 @@ function finding(gate: Gate, judged: Judged): string {
   if (isUndefined(gate, judged)) return `${subject} is undefined (0/0).`;
   if (Number.isNaN(value)) return whyNoInterval(gate, judged.report);
   if (!end) return `${subject} is ${value}.`;
-  const interval = isChange ? 'interval' : `${showPercent(judged.report.level as number)} interval`;
+  const interval = isChange ? 'interval' : `${showPercent(judged.level as number)} interval`;
   return `the ${interval} of ${subject} ${end === 'low' ? 'starts' : 'ends'} at ${value}.`;
 }
 
@@ -85,7 +87,10 @@ function judgeWhole(gate: Gate, judged: Judged): Judgement {
   const holds = meets(gate, judged);
   const hint = holds ? '' : percentageHint(findMetric(gate.name), gate.limit);
   const scope = judged.report.groups ? ' on all rows' : '';
-  return { holds, sentence: `${spelt(gate)} ${holds ? 'holds' : 'fails'}${scope}: ${finding(gate, judged)}${hint}` };
+  return {
+    holds,
+    sentence: `${spelt(gate)} ${holds ? 'holds' : 'fails'}${scope}: ${finding(gate, judged)}${hint}`,
+  };
 }
 
 /** With frequency weights, a row stands for as many as its weight. */
@@ -95,7 +100,11 @@ function rowsIn({ samples, task, classes }: Report, frequencyWeights: boolean): 
   return task === 'multilabel' ? tp + fp + fn + tn || samples : classes.reduce((sum, { support }) => sum + support, 0);
 }
 
-function judgeEach(gate: Gate, { report, baseline }: Judged, { minRows = 1, frequencyWeights }: Flags): Judgement {
+function judgeEach(
+  gate: Gate,
+  { report, baseline, level }: Judged,
+  { minRows = 1, frequencyWeights }: Flags,
+): Judgement {
   if (!report.groups)
     throw new AciertoError(
       'invalid-option',
@@ -105,22 +114,35 @@ function judgeEach(gate: Gate, { report, baseline }: Judged, { minRows = 1, freq
   const worseIs = gate.operator.startsWith('<') ? -1 : 1;
   // Every model has the same groups, in the same order.
   const groups = report.groups
-    .map((group, index) => ({ report: group, baseline: baseline?.groups?.[index] }))
+    .map((group, index) => ({
+      report: group,
+      baseline: baseline?.groups?.[index],
+      level,
+    }))
     .filter((judged) => rowsIn(judged.report, !!frequencyWeights) >= minRows)
     .sort((a, b) => byValue(worseIs * valueFor(gate, a), worseIs * valueFor(gate, b)));
   if (groups.length === 0)
-    return { holds: false, sentence: `${spelt(gate)} fails: no group has ${plural(minRows, 'row')}.` };
+    return {
+      holds: false,
+      sentence: `${spelt(gate)} fails: no group has ${plural(minRows, 'row')}.`,
+    };
   const failing = groups.filter((judged) => !meets(gate, judged));
   const spared = report.groups.length - groups.length;
   const all = plural(groups.length, 'group') + (spared > 0 ? ` of ${showAmount(minRows)} rows or more` : '');
   const about = (judged: (typeof groups)[number]): string =>
     `${showGroup(judged.report.group)}, ${finding(gate, judged)}`;
   if (failing.length === 0)
-    return { holds: true, sentence: `${spelt(gate)} holds in each of ${all}. At worst, in ${about(groups[0])}` };
+    return {
+      holds: true,
+      sentence: `${spelt(gate)} holds in each of ${all}. At worst, in ${about(groups[0])}`,
+    };
   const named = failing.slice(0, MOST_NAMED_GROUPS).map((judged) => `In ${about(judged)}`);
   const sentences = [`${spelt(gate)} fails in ${showAmount(failing.length)} of ${all}.`, ...named];
   if (failing.length > named.length) sentences.push(`It fails in ${showAmount(failing.length - named.length)} more.`);
-  return { holds: false, sentence: sentences.join(' ') + percentageHint(findMetric(gate.name), gate.limit) };
+  return {
+    holds: false,
+    sentence: sentences.join(' ') + percentageHint(findMetric(gate.name), gate.limit),
+  };
 }
 
 function judgeReport(judged: Judged, flags: Flags, owner: string): Judgement[] {
@@ -137,13 +159,14 @@ function judgeReport(judged: Judged, flags: Flags, owner: string): Judgement[] {
 
 /** Each gate, on each model but the baseline. A gate on a metric that a report lacks is refused. */
 export function judge(result: Report | Comparison, flags: Flags): Judgement[] {
-  if (!('models' in result)) return judgeReport({ report: result }, flags, 'this report');
-  const { models, baseline } = result;
+  if (!('models' in result)) return judgeReport({ report: result, level: result.level }, flags, 'this report');
+  const { models, baseline, level } = result;
   return Object.entries(models).flatMap(([name, report]) => {
     if (name === baseline) return [];
     const changes = differencesFrom(result, name).filter(({ b }) => b === baseline);
     const judged: Judged = {
       report,
+      level,
       baseline: baseline === undefined ? undefined : models[baseline],
       intervalOfChange: (metric) => changes.find((row) => row.metric === metric)?.interval,
     };
