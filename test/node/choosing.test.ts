@@ -38,8 +38,17 @@ const BOTH = words('--scores a --scores b');
 describe('clusters and folds', () => {
   const flags = words('--scores b --cluster patient --folds fold --tune f1 --bins quantile:4 --intervals');
   const { metrics, intervals, folds } = evaluate(
-    { truth: column('truth'), scores: column('b'), clusters: column('patient'), folds: column('fold') },
-    { threshold: { maximize: 'f1' }, bins: { count: 4, by: 'quantile' }, intervals: true },
+    {
+      truth: column('truth'),
+      scores: column('b'),
+      clusters: column('patient'),
+      folds: column('fold'),
+    },
+    {
+      threshold: { maximize: 'f1' },
+      bins: { count: 4, by: 'quantile' },
+      intervals: true,
+    },
   );
   const expected = asJson({ clusters: 60, metrics, intervals, folds });
 
@@ -97,14 +106,19 @@ describe('models as they are stored', () => {
       clusters: column('patient'),
       folds: column('fold'),
       groups: { site: column('site') },
-      models: { a: { scores: column('a'), threshold: 0.3 }, b: { scores: column('b'), threshold: 0.6 } },
+      models: {
+        a: { scores: column('a'), threshold: 0.3 },
+        b: { scores: column('b'), threshold: 0.6 },
+      },
     },
     { metric: 'recall' },
   );
   const expected = asJson({
     differences,
     verdict,
-    models: { b: { threshold: 0.6, folds: models.b.folds, gaps: models.b.gaps } },
+    models: {
+      b: { threshold: 0.6, folds: models.b.folds, gaps: models.b.gaps },
+    },
   });
   const ALL = 'id,patient,visit,fold,site,w,truth,score';
   const long = (records) => csv('long.csv', records, `model,${ALL}`);
@@ -146,8 +160,14 @@ describe('models as they are stored', () => {
     expectClose(json('compare', a, folder(), '--id', 'id', ...flags), json('compare', wide, ...BOTH, ...flags));
   });
 
-  test('a folder is the title of its report', () =>
-    expect(run([folder()]).stdout.split(': ')[0]).toBe(join(scratch, 'b')));
+  test.each([[[]], [['errors']], [['slices', '--features', 'id']]])(
+    'a folder is the title of its output: %j',
+    (command) => {
+      const [page, title] = [join(scratch, 'folder.html'), join(scratch, 'b')];
+      expect(run([...command, folder(), '--html', page]).stdout.split(': ')[0]).toBe(title);
+      expect(readFileSync(page, 'utf8')).toContain(`<title>${title}</title>`);
+    },
+  );
 
   test('files are named apart by as little as it takes', () => {
     expect(modelNames(['x/v1.2.csv.gz', 'x/old/run.csv', 'x/new/run.csv', '-'])).toEqual([
@@ -215,6 +235,8 @@ describe('gates', () => {
     [one('--by site --require-each recall>=0.9'), 1, /fails in 1 of 2 groups. In small, recall is 0\.2/],
     [one('--by site --require-each recall>=0.9 --min-rows 11'), 0, /of 11 rows or more/],
     [one('--by site --require-each recall>=0.9 --min-rows 999'), 1, /no group has 999 rows/],
+    [one('--by site --require-each recall.low>=0.9'), 1, /In small, the 95% interval of recall starts/],
+    [two('--baseline old --by site --require-each recall.low>=0.9'), 1, /In small, the 95% interval/],
     [one('--by site --require-each specificity>=0.9'), 1, /In small, specificity is undefined/],
     [two('--baseline old --require change.recall>=-0.08'), 0, /minus the baseline, old.*From old to new/s],
     [two('--baseline old --require change.npv.low>=-0.01'), 1, /new: change\.npv\.low>=-0\.01 fails/],
@@ -230,7 +252,10 @@ describe('gates', () => {
     const page = join(scratch, 'gates.html');
     const given = two('--baseline old --require change.recall.low>=-0.01');
     for (const flags of [['--json'], ['--markdown'], ['--quiet', '--html', page]])
-      expect(run([...given, ...flags])).toMatchObject({ status: 1, stderr: expect.stringMatching(/new: .* fails/) });
+      expect(run([...given, ...flags])).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/new: .* fails/),
+      });
     expect(readFileSync(page, 'utf8')).toMatch(/Gates.*fails.*minus the baseline/s);
   });
 
