@@ -87,10 +87,7 @@ function judgeWhole(gate: Gate, judged: Judged): Judgement {
   const holds = meets(gate, judged);
   const hint = holds ? '' : percentageHint(findMetric(gate.name), gate.limit);
   const scope = judged.report.groups ? ' on all rows' : '';
-  return {
-    holds,
-    sentence: `${spelt(gate)} ${holds ? 'holds' : 'fails'}${scope}: ${finding(gate, judged)}${hint}`,
-  };
+  return { holds, sentence: `${spelt(gate)} ${holds ? 'holds' : 'fails'}${scope}: ${finding(gate, judged)}${hint}` };
 }
 
 /** With frequency weights, a row stands for as many as its weight. */
@@ -114,35 +111,22 @@ function judgeEach(
   const worseIs = gate.operator.startsWith('<') ? -1 : 1;
   // Every model has the same groups, in the same order.
   const groups = report.groups
-    .map((group, index) => ({
-      report: group,
-      baseline: baseline?.groups?.[index],
-      level,
-    }))
+    .map((group, index) => ({ report: group, baseline: baseline?.groups?.[index], level }))
     .filter((judged) => rowsIn(judged.report, !!frequencyWeights) >= minRows)
     .sort((a, b) => byValue(worseIs * valueFor(gate, a), worseIs * valueFor(gate, b)));
   if (groups.length === 0)
-    return {
-      holds: false,
-      sentence: `${spelt(gate)} fails: no group has ${plural(minRows, 'row')}.`,
-    };
+    return { holds: false, sentence: `${spelt(gate)} fails: no group has ${plural(minRows, 'row')}.` };
   const failing = groups.filter((judged) => !meets(gate, judged));
   const spared = report.groups.length - groups.length;
   const all = plural(groups.length, 'group') + (spared > 0 ? ` of ${showAmount(minRows)} rows or more` : '');
   const about = (judged: (typeof groups)[number]): string =>
     `${showGroup(judged.report.group)}, ${finding(gate, judged)}`;
   if (failing.length === 0)
-    return {
-      holds: true,
-      sentence: `${spelt(gate)} holds in each of ${all}. At worst, in ${about(groups[0])}`,
-    };
+    return { holds: true, sentence: `${spelt(gate)} holds in each of ${all}. At worst, in ${about(groups[0])}` };
   const named = failing.slice(0, MOST_NAMED_GROUPS).map((judged) => `In ${about(judged)}`);
   const sentences = [`${spelt(gate)} fails in ${showAmount(failing.length)} of ${all}.`, ...named];
   if (failing.length > named.length) sentences.push(`It fails in ${showAmount(failing.length - named.length)} more.`);
-  return {
-    holds: false,
-    sentence: sentences.join(' ') + percentageHint(findMetric(gate.name), gate.limit),
-  };
+  return { holds: false, sentence: sentences.join(' ') + percentageHint(findMetric(gate.name), gate.limit) };
 }
 
 function judgeReport(judged: Judged, flags: Flags, owner: string): Judgement[] {

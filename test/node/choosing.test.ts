@@ -38,17 +38,8 @@ const BOTH = words('--scores a --scores b');
 describe('clusters and folds', () => {
   const flags = words('--scores b --cluster patient --folds fold --tune f1 --bins quantile:4 --intervals');
   const { metrics, intervals, folds } = evaluate(
-    {
-      truth: column('truth'),
-      scores: column('b'),
-      clusters: column('patient'),
-      folds: column('fold'),
-    },
-    {
-      threshold: { maximize: 'f1' },
-      bins: { count: 4, by: 'quantile' },
-      intervals: true,
-    },
+    { truth: column('truth'), scores: column('b'), clusters: column('patient'), folds: column('fold') },
+    { threshold: { maximize: 'f1' }, bins: { count: 4, by: 'quantile' }, intervals: true },
   );
   const expected = asJson({ clusters: 60, metrics, intervals, folds });
 
@@ -106,19 +97,14 @@ describe('models as they are stored', () => {
       clusters: column('patient'),
       folds: column('fold'),
       groups: { site: column('site') },
-      models: {
-        a: { scores: column('a'), threshold: 0.3 },
-        b: { scores: column('b'), threshold: 0.6 },
-      },
+      models: { a: { scores: column('a'), threshold: 0.3 }, b: { scores: column('b'), threshold: 0.6 } },
     },
     { metric: 'recall' },
   );
   const expected = asJson({
     differences,
     verdict,
-    models: {
-      b: { threshold: 0.6, folds: models.b.folds, gaps: models.b.gaps },
-    },
+    models: { b: { threshold: 0.6, folds: models.b.folds, gaps: models.b.gaps } },
   });
   const ALL = 'id,patient,visit,fold,site,w,truth,score';
   const long = (records) => csv('long.csv', records, `model,${ALL}`);
@@ -252,10 +238,7 @@ describe('gates', () => {
     const page = join(scratch, 'gates.html');
     const given = two('--baseline old --require change.recall.low>=-0.01');
     for (const flags of [['--json'], ['--markdown'], ['--quiet', '--html', page]])
-      expect(run([...given, ...flags])).toMatchObject({
-        status: 1,
-        stderr: expect.stringMatching(/new: .* fails/),
-      });
+      expect(run([...given, ...flags])).toMatchObject({ status: 1, stderr: expect.stringMatching(/new: .* fails/) });
     expect(readFileSync(page, 'utf8')).toMatch(/Gates.*fails.*minus the baseline/s);
   });
 

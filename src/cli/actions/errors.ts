@@ -17,36 +17,19 @@ export async function run(paths: string[], given: Flags & FileMistakeQuery): Pro
   const models = isPair ? flags.models : undefined;
   const options = {
     ...optionsOf(flags),
-    ...(!isPair && {
-      predicted: flags.predicted?.[0],
-      scores: flags.scores?.[0],
-    }),
+    ...(!isPair && { predicted: flags.predicted?.[0], scores: flags.scores?.[0] }),
   };
   const { errors, ...read } = await withProgressBar((onProgress) =>
-    readMistakes(pathReading(paths, { ...options, onProgress }, models), {
-      top,
-      keep,
-      trueClass,
-      predictedClass,
-    }),
+    readMistakes(pathReading(paths, { ...options, onProgress }, models), { top, keep, trueClass, predictedClass }),
   );
   const shown = errors.map(({ file, line, row, record, element, ...mistake }) => {
-    const place = Object.entries({
-      file: file === read.name ? undefined : file,
-      line,
-      row,
-      record,
-      element,
-    });
+    const place = Object.entries({ file: file === read.name ? undefined : file, line, row, record, element });
     return {
       ...mistake,
       place: Object.fromEntries(place.flatMap(([unit, at]) => (at === undefined ? [] : [[unit, at]]))),
     };
   });
   const isNarrowed = (trueClass ?? predictedClass) !== undefined;
-  const blocks = mistakeSection(shown, {
-    models: models?.map(({ name }) => name),
-    isNarrowed,
-  });
+  const blocks = mistakeSection(shown, { models: models?.map(({ name }) => name), isNarrowed });
   return presentFindings({ ...read, name: titleOf(paths, read.name) }, { errors }, blocks, flags);
 }

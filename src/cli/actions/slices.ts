@@ -19,16 +19,9 @@ export async function run(paths: string[], given: Flags & FileSliceQuery): Promi
       'Slices are found for one model at a time.',
       'Give one; for the columns of one, join them with commas.',
     );
-  const options = {
-    ...optionsOf(flags),
-    predicted: flags.predicted?.[0],
-    scores: flags.scores?.[0],
-  };
+  const options = { ...optionsOf(flags), predicted: flags.predicted?.[0], scores: flags.scores?.[0] };
   const { name, plan, notes, ...found } = await withProgressBar((onProgress) =>
-    readSlices(pathReading(paths, { ...options, onProgress }), {
-      ...query,
-      features,
-    }),
+    readSlices(pathReading(paths, { ...options, onProgress }), { ...query, features }),
   );
   return presentFindings({ name: titleOf(paths, name), plan, notes }, found, sliceSection(found.slices, found), flags);
 }
