@@ -1,10 +1,10 @@
 // Which groups are really weak.
 
-import { groupOrderOf } from '../dataset/groups.js';
 import { allMetrics, prominentIn } from '../metrics/catalogue.js';
 import type { Metric } from '../metrics/metric.js';
 import { plural } from './format.js';
 import { definedValue } from './gaps.js';
+import { orderOfColumn } from './group-order.js';
 import type { GroupReport, Report } from './types.js';
 
 /** Below this many rows, a rate's 95% interval is wider than about ±0.18. */
@@ -54,7 +54,7 @@ export function weakestGroups(report: Report, name = groupMetrics(report)[0]): G
 /** At most `most` groups, and a title for them. Days, weeks, months and ranges keep their order, and the latest times are listed. */
 export function listedGroups(report: Report, most: number, name?: string): { groups: GroupReport[]; title: string } {
   const { groups = [] } = report;
-  const orders = Object.keys(groups[0]?.group ?? {}).map(groupOrderOf);
+  const orders = Object.keys(groups[0]?.group ?? {}).map((column) => orderOfColumn(groups, column));
   const [isCut, all] = [groups.length > most, plural(groups.length, 'group')];
   if (!orders.some(Boolean)) {
     const title = isCut ? `The ${most} weakest of ${all}` : 'Groups, weakest first';

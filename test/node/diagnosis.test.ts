@@ -99,3 +99,10 @@ test('ranges keep their order through a merge', () => {
   });
   expect(run(['merge', ...states]).stdout).toMatch(/in order.*\[9, 20\).*\[20, 100\).*\[100, inf\)/s);
 });
+
+test('a column of dates is listed in date order, in a report and in a comparison', () => {
+  for (const [month, wrong] of Object.entries({ '2026-11': 1, '2026-12': 5, '2027-01': 9 }))
+    file(`months/month=${month}/part.csv`, `truth,pred,old\n${'1,1,1\n0,0,1\n'.repeat(20)}${'1,0,0\n'.repeat(wrong)}`);
+  for (const command of [[], ['compare', '--predicted', 'pred', '--predicted', 'old']])
+    expect(run([...command, `${scratch}/months`, '--by', 'month']).stdout).toMatch(/2026-11.*\n +2026-12.*\n +2027-01/);
+});

@@ -1,7 +1,8 @@
 // Groups in time or in ranges, placed along an axis on which one step is one day, week, month or range.
 
-import { type GroupOrder, groupOrderOf } from '../../dataset/groups.js';
+import type { GroupOrder } from '../../dataset/groups.js';
 import { showGroup, showLabel } from '../../report/format.js';
+import { orderOfColumn, startOfDate } from '../../report/group-order.js';
 import type { GroupReport } from '../../report/types.js';
 import type { Result } from './series.js';
 
@@ -32,7 +33,7 @@ interface Steps extends Pick<Trend, 'nameAt'> {
 const isoDate = (time: number): string => new Date(time).toISOString().split('T')[0];
 
 function timeSteps(values: string[], order: Exclude<GroupOrder, 'cut'>): Steps {
-  const dates = values.map((value) => new Date(value));
+  const dates = values.map((value) => new Date(startOfDate(value)));
   if (order === 'month') {
     const months = dates.map((date) => date.getUTCFullYear() * 12 + date.getUTCMonth());
     const nameAt = (step: number): string =>
@@ -62,16 +63,17 @@ function rangeSteps(values: string[]): Steps {
 /** NaN for a value of another form, such as the 1 to 31 of a column that a database named `day(ts)`. */
 function startOf(value: string, order: GroupOrder): number {
   if (order === 'cut') return Number(/^\[(\S+), \S+\)$/.exec(value)?.[1].replace('inf', 'Infinity'));
-  return /^\d{4}-\d\d(-\d\d)?$/.test(value) ? Date.parse(value) : Number.NaN;
+  return startOfDate(value);
 }
 
 /** Undefined if the groups have no order, or would make too many lines. Rows with no time or range are left out. */
 export function trendOf(result: Result): Trend | undefined {
   const reports = 'models' in result ? Object.entries(result.models) : [['', result] as const];
   const groups = reports[0][1].groups ?? [];
-  const ordered = Object.keys(groups[0]?.group ?? {}).filter(groupOrderOf);
-  const column = ordered.find((name) => groupOrderOf(name) !== 'cut') ?? ordered[0];
-  const order = column === undefined ? undefined : groupOrderOf(column);
+  const orderOf = (name: string): GroupOrder | undefined => orderOfColumn(groups, name);
+  const ordered = Object.keys(groups[0]?.group ?? {}).filter(orderOf);
+  const column = ordered.find((name) => orderOf(name) !== 'cut') ?? ordered[0];
+  const order = column === undefined ? undefined : orderOf(column);
   if (!order) return undefined;
   const values = [...new Set(groups.map(({ group }) => group[column]))].filter((value) => value !== null).map(String);
   if (values.length === 0 || values.some((value) => Number.isNaN(startOf(value, order)))) return undefined;
