@@ -42,7 +42,8 @@ function changesInLabels(pair: Pair, joint: Cells): Counts {
   const change = { onlyA: 0, onlyB: 0, classes: labels.map(unchanged) };
   for (const [at, truth] of joint.a.entries()) {
     const [isRightA, isRightB] = [joint.b[at] === inA[truth], joint.c[at] === inB[truth]];
-    if (isRightA === isRightB) continue;
+    // With `spans`, only true entities count. The hidden classes hold tokens, and what is no entity.
+    if (isRightA === isRightB || truth >= labels.length) continue;
     const side = isRightA ? 'onlyA' : 'onlyB';
     change[side] += joint.weight[at];
     change.classes[truth][side] += joint.weight[at];

@@ -44,7 +44,8 @@ describe.each(ENGINES)('%s', (engine) => {
     for (const [name, interval] of Object.entries(once.intervals)) {
       const ratio = width(often.intervals[name]) / width(interval) / (name === 'cost' ? 6 : 1);
       expect(ratio, name).toBeGreaterThan(0.8);
-      expect(ratio, name).toBeLessThan(1.3);
+      // A metric with few misses has few degrees of freedom, which widens its interval.
+      expect(ratio, name).toBeLessThan(1.4);
     }
   });
 

@@ -31,6 +31,12 @@ describe('quotes', () => {
     expect(await outcome(text, byNumber)).toEqual([4, 0.75]),
   );
 
+  test('swallow no rows because one among them is ragged', async () => {
+    const rows = 'a\t1\t1\n'.repeat(4);
+    const text = `text\ttruth\tpredicted\n"So\t1\t1\n${rows}b\t1\n${rows}on"\t0\t0\n`;
+    await expect(read(text)).rejects.toThrow(/quote: 'none'.*quote: 'double'/);
+  });
+
   test('hold line breaks where the lines are no rows', async () => {
     expect(await outcome('text\ttruth\tpredicted\n"a\nb"\t1\t1\nc\t0\t1\n')).toEqual([2, 0.5]);
     expect(await outcome('text,truth,predicted\n"a,1,0\nb",1,1\n"c, d",0,1\n')).toEqual([2, 0.5]);

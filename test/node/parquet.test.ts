@@ -127,7 +127,7 @@ describe.each(ENGINES)('Parquet in %s', (engine) => {
   test.each([
     ['many', /"many" holds records.*"many.label"/],
     ['many[0].lable', /"many\[0\]" holds records.*"many\[0\].label"/],
-    ['many.ranks', /lists within lists.*"many.ranks\[0\]"/],
+    ['many.ranks', /Only the outermost lists may differ in length/],
     ['map', /"map" holds maps/],
     ['text[0]', /"text" holds plain values/],
   ])('refuses the path %s', async (path, message) => {

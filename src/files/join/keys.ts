@@ -31,6 +31,9 @@ export const isKeyName = (name: string): boolean =>
 /** A name that says nothing of what it identifies, and so stands for the row: `id`, but not `run_id`. */
 const isRowKeyName = (name: string): boolean => /^(id|idx|[ug]?uid|rowid)$/.test(foldName(name));
 
+/** An index with no name, as pandas writes it in CSV and in Parquet. */
+const isPandasIndex = (name: string): boolean => ['', 'Unnamed: 0', '__index_level_0__'].includes(name);
+
 /** What to watch. The columns join their sides' `keys`. */
 export function sharedKeys(sides: readonly Side[]): KeyWatch[] {
   const roles = [
@@ -55,6 +58,7 @@ export function sharedKeys(sides: readonly Side[]): KeyWatch[] {
       const names = [...shared.filter(isKeyName), ...others];
       const pairs = names.slice(0, MOST_KEYS).map((name) => [name, theirs.get(foldName(name))]);
       if (!shared.some(isKeyName)) pairs.push([spare[first].find(isKeyName), spare[second].find(isKeyName)]);
+      if (!shared.some(isPandasIndex)) pairs.push([first, second].map((side) => spare[side].find(isPandasIndex)));
       const found = pairs.flatMap(([a, b]) =>
         a === undefined || b === undefined ? [] : [new KeyWatch(keyOf(first, a), keyOf(second, b))],
       );

@@ -21,7 +21,9 @@ export function clusteredIntervals(sample: RowSample, clustering: Clustering, se
     const spread = clustering.spreadOf(rows);
     if (!clustering.isEnough(spread)) return 'few-clusters';
     // Rows that are all right, or all wrong, do not show how alike a cluster's are. They are taken to be all alike.
-    const effect = spread.independent > 0 ? spread.variance / spread.independent : clustering.greatestEffect;
+    const design = spread.independent > 0 ? spread.variance / spread.independent : clustering.greatestEffect;
+    // Scores have long tails, which few clusters tend to miss. The correction is made twice, as the jackknife makes it.
+    const effect = metric.interval === 'counts' ? design : design * (1 + 1 / spread.freedom);
     const t = studentFromNormal(settings.z, spread.freedom);
     // Cornish and Fisher's term for a skewed mean. It lengthens the side of the long tail, and never shortens the other.
     const lean = (Math.min(1, FEW_CLUSTERS / clustering.count) * (spread.skewness * (2 * t * t + 1))) / 6;

@@ -84,7 +84,8 @@ export class QuoteJudge {
   /** A corpus may have `"` as a token. Between tabs or spaces that is so usual that it needs no asking, if it alone fits. */
   private weighNone(scan: Scan, none: Scan): Scan {
     const { layout } = this;
-    if (none.ragged > scan.ragged) layout.needsQuotes = true;
+    // Quoted prose falls apart into ragged lines. Rows that two stray quotes swallowed are mostly whole.
+    if (none.ragged - scan.ragged > Math.max(0, none.rows - scan.rows) / 4) layout.needsQuotes = true;
     const isCutShort = scan.endsInQuotes && none.lines <= scan.lines + 1;
     if (layout.needsQuotes || none.rows <= scan.rows || isCutShort) return scan;
     if (faultsOf(scan) > none.ragged && '\t '.includes(layout.separator)) {
