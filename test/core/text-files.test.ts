@@ -37,6 +37,11 @@ describe('quotes', () => {
     await expect(read(text)).rejects.toThrow(/quote: 'none'.*quote: 'double'/);
   });
 
+  test('between commas hold lines that look like rows, unless the opening one could be a token', async () => {
+    expect(await outcome('text,truth,predicted\n"a,1,0\nb,1,0\n",1,1\nc,0,0\n')).toEqual([2, 1]);
+    await expect(read('text,truth,predicted\n",1,0\nb,1,0\n",1,1\n')).rejects.toThrow(/quote: 'none'/);
+  });
+
   test('hold line breaks where the lines are no rows', async () => {
     expect(await outcome('text\ttruth\tpredicted\n"a\nb"\t1\t1\nc\t0\t1\n')).toEqual([2, 0.5]);
     expect(await outcome('text,truth,predicted\n"a,1,0\nb",1,1\n"c, d",0,1\n')).toEqual([2, 0.5]);

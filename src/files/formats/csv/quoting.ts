@@ -24,6 +24,8 @@ export interface Scan extends Omit<Structure, 'cells' | 'strayQuote'> {
 
 const GUESSES = { backslash: 'quotes escaped by a backslash', none: 'quotes read as ordinary characters' };
 
+const [QUOTE, LINE_FEED] = [34, 10];
+
 const faultsOf = ({ ragged, unclosed }: Scan): number => ragged + +(unclosed >= 0);
 
 export class QuoteJudge {
@@ -88,11 +90,28 @@ export class QuoteJudge {
     if (none.ragged - scan.ragged > Math.max(0, none.rows - scan.rows) / 4) layout.needsQuotes = true;
     const isCutShort = scan.endsInQuotes && none.lines <= scan.lines + 1;
     if (layout.needsQuotes || none.rows <= scan.rows || isCutShort) return scan;
-    if (faultsOf(scan) > none.ragged && '\t '.includes(layout.separator)) {
+    const isCorpus = '\t '.includes(layout.separator);
+    if (faultsOf(scan) > none.ragged && isCorpus) {
       this.adopt('none');
       return none;
     }
-    return scan.unclosed < 0 && scan.hasQuotedBreaks ? { ...scan, rival: 'none' } : scan;
+    if (scan.unclosed >= 0 || !scan.hasQuotedBreaks) return scan;
+    if (isCorpus || this.opensWithToken(scan.bytes)) return { ...scan, rival: 'none' };
+    layout.needsQuotes = true;
+    return scan;
+  }
+
+  /** Whether some quote that would open a cell of several lines could be a whole cell itself. */
+  private opensWithToken(length: number): boolean {
+    const text = this.scanner.text.subarray(0, length);
+    for (let open = text.indexOf(QUOTE); open >= 0; ) {
+      const close = text.indexOf(QUOTE, open + 1);
+      if (close < 0) break;
+      const isWholeCell = `${this.layout.separator}\r\n`.includes(String.fromCharCode(text[open + 1]));
+      if (isWholeCell && text[open - 1] !== QUOTE && text.subarray(open, close).includes(LINE_FEED)) return true;
+      open = text.indexOf(QUOTE, close + 1);
+    }
+    return false;
   }
 
   private adopt(quoting: Quoting): void {
