@@ -93,7 +93,11 @@ export class LabelDictionary {
               : `which is not among the classes of the first rows (${showList(this.keys)}).`,
             say`To name the class of each column, pass ${option('labels')}.`,
           ];
-      return new AciertoError('unknown-label', reason, advice, { place, value });
+      const isVoid = place.argument === 'truth' && (Number(value) < 0 || Number(value) === 255);
+      const ways = isVoid
+        ? say`If it marks padding or no label, leave it out with ${option('ignore', Number(value))}. ${advice}`
+        : advice;
+      return new AciertoError('unknown-label', reason, ways, { place, value });
     }
     let advice: Wording = 'A label is text, a whole number or a boolean.';
     if (isList(value)) advice = say`For rows with several labels, set ${option('multilabel')}.`;

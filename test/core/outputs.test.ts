@@ -236,7 +236,19 @@ test('a saved matrix is the rows that it counts', () => {
 
 const cube = { data: new Float32Array(27), dims: [3, 3, 3] };
 
+const zeros = (...dims) => ({ data: new Uint8Array(dims.reduce((product, size) => product * size)), dims });
+const masks = (columns) => evaluate({ truth: zeros(2, 3, 4), ...columns }, { elementwise: true });
+
+test('masks pair up across axes of size 1, and with flattened rows', () => {
+  for (const predicted of [zeros(2, 1, 3, 4), zeros(2, 12), zeros(2, 1, 12), zeros(24)])
+    expect(masks({ predicted }).samples).toBe(24);
+});
+
 test.each([
+  [() => masks({ predicted: zeros(2, 4, 3) }), /\[2, 3, 4\] and predicted has \[2, 4, 3\].*Transpose/],
+  [() => masks({ predicted: zeros(2, 3, 4), weights: zeros(2, 4, 3) }), /weights has \[2, 4, 3\].*Transpose/],
+  [() => masks({ predicted: zeros(2, 5, 3, 4) }), /predicted has \[2, 5, 3, 4\].*`scores`/],
+  [() => evaluate({ truth: [['O']], scores: [[[1, 0]]] }, { spans: 'bio' }), /argmax.*`predicted`/],
   [() => evaluate({ truth: [[1, 2], [1]], predicted: [[1, 2], [1]] }), /`elementwise`.*`spans: 'bio'`.*`multilabel`/],
   [() => evaluate({ truth: sentences, predicted: sentences }, { multilabel: true }), /sequences.*`elementwise`/],
   [
@@ -246,6 +258,17 @@ test.each([
   [
     () => evaluate({ truth: [[1], [1, null]], predicted: [[1], [1, 1]] }, { elementwise: true }),
     /^truth\[1\]\[1\] is missing/,
+  ],
+  [
+    () =>
+      evaluate({
+        truth: [0, 255],
+        scores: [
+          [1, 0, 0],
+          [0, 1, 0],
+        ],
+      }),
+    /padding.*`ignore: 255`/,
   ],
   [() => evaluate({ truth: [0, 1, 2], scores: cube }), /more than two axes.*`elementwise`/],
   [

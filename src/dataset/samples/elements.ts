@@ -22,6 +22,12 @@ function dimensionsOf(column: Column): number[] | undefined {
   return length === undefined ? [rows] : [rows, length / productOf(itemShape), ...itemShape];
 }
 
+/** Axes of size 1 do not change which elements pair up. */
+const squeezed = (sizes: readonly number[]): string => String(sizes.filter((size) => size !== 1));
+
+const showShapes = (ours: readonly number[], { argument }: NamedColumn, theirs: readonly number[]): string =>
+  `truth has shape [${ours.join(', ')}] and ${printable(argument)} has [${theirs.join(', ')}]`;
+
 /** A value a row. The arrays stay where they are. */
 export const flattened = ({ values, argument, dictionary, validity, type }: NamedColumn): NamedColumn => ({
   argument,
@@ -54,6 +60,23 @@ export function checkSameLengths(truth: NamedColumn, other: NamedColumn, each = 
   }
 }
 
+/** Refuses a tensor whose elements do not lie as the truth's do, even if there are as many. Either side may have its rows flattened. */
+function checkSameShape(truth: NamedColumn, other: NamedColumn): void {
+  const [ours, theirs] = [truth, other].map(dimensionsOf);
+  if (ours && theirs && other.itemShape && squeezed(ours) !== squeezed(theirs)) {
+    const shapes = `${showShapes(ours, other, theirs)}.`;
+    if (classAxesOf(theirs, ours).length > 0)
+      throw new AciertoError('invalid-column', shapes, say`Pass a score for each class as ${option('scores')}.`);
+    if ([ours, theirs].every((sizes) => sizes.slice(1).filter((size) => size !== 1).length > 1))
+      throw new AciertoError('invalid-column', shapes, 'Transpose or resize one, so that their elements pair up.');
+  }
+  checkSameLengths(truth, other);
+}
+
+/** The axes of `sizes` without which it is the truth's shape. */
+const classAxesOf = (sizes: readonly number[], truth: readonly number[]): number[] =>
+  [...sizes.keys()].filter((axis) => squeezed(sizes.toSpliced(axis, 1)) === squeezed(truth));
+
 /** The columns that describe a row, repeated for each of the samples that came from it. */
 export function repeatedFor(
   roles: Partial<Roles>,
@@ -75,9 +98,9 @@ export function repeatedFor(
 export function fromElements(roles: Roles, options: Options, rowsAreClusters: boolean): Samples {
   const { truth, predicted, scores, ...others } = roles;
   // `argmax` gives a tensor's labels as one flat array.
-  if (predicted && (isNested(predicted) || predicted.rows !== truth.values.length)) checkSameLengths(truth, predicted);
+  if (predicted && (isNested(predicted) || predicted.rows !== truth.values.length)) checkSameShape(truth, predicted);
   mapRoles(others as Roles, (column) => {
-    (isNested(column) ? checkSameLengths : checkLength)(truth, column);
+    (isNested(column) ? checkSameShape : checkLength)(truth, column);
     return column;
   });
   const rowOfElement = (): Uint32Array => {
@@ -105,13 +128,12 @@ function scoresByElement(truth: NamedColumn, scores: NamedColumn, { classAxis }:
     checkSameLengths(truth, scores, width);
     return { ...flattened(scores), rows, width };
   }
-  const squeezed = (sizes: readonly number[]): string => String(sizes.filter((size) => size !== 1));
   if (squeezed(ours) === squeezed(theirs)) return flattened(scores);
-  const axes = [...theirs.keys()].filter((axis) => squeezed(theirs.toSpliced(axis, 1)) === squeezed(ours));
+  const axes = classAxesOf(theirs, ours);
   const chosen =
     classAxis === undefined ? axes : axes.filter((axis) => axis === (classAxis + theirs.length) % theirs.length);
   if (chosen.length === 1) return { ...byElement(scores, theirs, chosen[0]), rows, width: theirs[chosen[0]] };
-  const shapes = `truth has shape [${ours.join(', ')}] and ${printable(scores.argument)} has [${theirs.join(', ')}]`;
+  const shapes = showShapes(ours, scores, theirs);
   if (axes.length === 0)
     throw new AciertoError(
       'invalid-column',

@@ -39,9 +39,16 @@ export function toSamples(given: GivenRoles, codebook: Codebook, rowsAreClusters
 
 function checkOptionsFit(roles: GivenRoles, options: Options): void {
   const given: Record<string, unknown> = { ...options, ...roles, multilabel: isMultilabel(options) };
+  // Leaving out `spans` would give the far higher figures of single tokens.
+  if (options.spans && roles.scores)
+    throw new AciertoError(
+      'invalid-option',
+      say`${option('spans')} counts predicted tags, and takes no ${option('scores')}.`,
+      say`Pass each token's best tag, the argmax of its scores, as ${option('predicted')} instead.`,
+    );
   const clashes = {
     elementwise: ['multilabel', 'ranked', 'scoreLabels'],
-    spans: ['multilabel', 'scores', 'confidence', 'ranked', 'abstain', 'ordinal', 'prevalence'],
+    spans: ['multilabel', 'confidence', 'ranked', 'abstain', 'ordinal', 'prevalence'],
     abstain: ['multilabel', 'scores', 'confidence', 'ordinal'],
     ranked: ['multilabel', 'predicted', 'scores'],
     scoreLabels: ['multilabel'],

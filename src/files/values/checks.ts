@@ -60,7 +60,7 @@ function checkLists(labels: readonly LabelKey[]): void {
   if (list === undefined) return;
   throw ambiguous(
     `The label ${show(list)} looks like a list.`,
-    say`If a row may have several labels, set ${option('multilabel')}; if each list is one class, list them all in ${option('labels')}.`,
+    say`If each element is a sample, set ${option('elementwise')}, or for entity tags ${option('spans', 'bio')}. If a row may have several labels, set ${option('multilabel')}; if each list is one class, list them all in ${option('labels')}.`,
   );
 }
 
