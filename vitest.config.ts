@@ -12,6 +12,8 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['test/core/**/*.test.ts'],
+          // Slow, and plain arithmetic.
+          exclude: ['test/core/coverage.test.ts'],
           browser: {
             enabled: true,
             headless: true,
