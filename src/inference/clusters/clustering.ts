@@ -6,6 +6,7 @@ import type { FloatArray } from '../../engine/arrays.js';
 import { total } from '../../tally/cells.js';
 import type { RowValues } from '../by-row/influences.js';
 import { effectiveRows } from '../settings.js';
+import { addUnweighted, addWeighted } from './sums.js';
 
 /** With fewer clusters, or fewer degrees of freedom, no interval or test holds its level. */
 export const LEAST_CLUSTERS = 10;
@@ -54,7 +55,10 @@ export class Clustering {
     };
     const weights = dataset.columns.weights?.values;
     const clusterWeights = new Float64Array(size);
-    let [count, weight, mass, square] = [0, 0, 0, 0];
+    let count = 0;
+    let weight = 0;
+    let mass = 0;
+    let square = 0;
     for (let row = 0; row < ids.length; row++) {
       const own = weights ? weights[row] : 1;
       clusterWeights[ids[row]] += own;
@@ -124,20 +128,12 @@ export class Clustering {
   }
 
   /** Each cluster's sum of centred influences. */
-  private sumByCluster({ values, codes, stride = 1 }: RowValues): { sums: Float64Array; independent: number } {
+  private sumByCluster(influences: RowValues): { sums: Float64Array; independent: number } {
     const { ids, weights, clusterWeights, frequencyWeights } = this;
     const sums = new Float64Array(clusterWeights.length);
-    let [sum, mass, massTimesValue, massTimesSquare] = [0, 0, 0, 0];
-    for (let row = 0; row < ids.length; row++) {
-      const value = values[codes ? codes[row] : row * stride];
-      const weight = weights ? weights[row] : 1;
-      const own = frequencyWeights ? weight : weight * weight;
-      sums[ids[row]] += weight * value;
-      sum += weight * value;
-      mass += own;
-      massTimesValue += own * value;
-      massTimesSquare += own * value * value;
-    }
+    const { sum, mass, massTimesValue, massTimesSquare } = weights
+      ? addWeighted(sums, ids, influences, weights, frequencyWeights)
+      : addUnweighted(sums, ids, influences);
     const mean = sum / this.weight;
     for (let id = 0; id < sums.length; id++) sums[id] -= mean * clusterWeights[id];
     const independent = massTimesSquare - 2 * mean * massTimesValue + mean * mean * mass;
@@ -159,6 +155,7 @@ export class Clustering {
     for (let first = 0; first < weights.length; first += width) {
       for (let code = 0; code < width; code++) {
         const own = weights[first + code];
+        if (own === 0) continue;
         totals[code] += own;
         for (let other = 0; other < width; other++) products[code * width + other] += own * weights[first + other];
       }
